@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.22)
+project(csim VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A compiler and runtime for process-oriented simulation")
+
+option(CSIM_BUILD_COMPILER "Build csimc, which needs ANTLR and Java" ${PROJECT_IS_TOP_LEVEL})
+option(CSIM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CSIM_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2" CACHE STRING "Flags of a release build" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_options(-Wall -Wextra $<$<BOOL:${CSIM_WERROR}>:-Werror>)
+
+find_package(fmt REQUIRED)
+
+add_subdirectory(runtime)
+if(CSIM_BUILD_COMPILER)
+  add_subdirectory(compiler)
+endif()
+if(CSIM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

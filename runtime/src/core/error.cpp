@@ -1,0 +1,50 @@
+#include "csim/error.h"
+
+#include <string_view>
+#include <utility>
+
+namespace csim {
+namespace {
+
+// Blanks as wide as `text` on a terminal: tabs stay, and a UTF-8 sequence counts once.
+std::string blanks_under(std::string_view text) {
+  std::string blanks;
+  for (const char byte : text) {
+    const bool continues_character = (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
+    if (!continues_character) blanks += byte == '\t' ? '\t' : ' ';
+  }
+  return blanks;
+}
+
+}  // namespace
+
+Error::Error(std::string name, std::string message)
+    : name_(std::move(name)), message_(std::move(message)) {
+  format();
+}
+
+void Error::locate(const SourcePlace& place) {
+  if (!location_.empty() || place.file == nullptr) return;
+  location_ = std::string(place.file) + ':' + std::to_string(place.line) + ':' +
+              std::to_string(place.column) + ": ";
+  const std::string_view text = place.text;
+  excerpt_ = '\n' + std::string(text) + '\n' + blanks_under(text.substr(0, place.column - 1)) + '^';
+  format();
+}
+
+void Error::set_context(std::string context) {
+  if (!context_.empty()) return;
+  context_ = std::move(context);
+  format();
+}
+
+void Error::format() {
+  formatted_ = location_ + "error: " + message_ + " [" + name_ + ']' + excerpt_;
+  if (!context_.empty()) formatted_ += "\nnote: " + context_;
+}
+
+void fail(const char* name, const char* message) { throw Error(name, message); }
+
+void fail(const char* name, const std::string& message) { throw Error(name, message); }
+
+}  // namespace csim
