@@ -17,10 +17,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra $<$<BOOL:${CSIM_WERROR}>:-Werror>)
 
+# What csimc passes for every model. Hidden names keep a model's global called `open` or `time` from
+# replacing the C library's.
+set(CSIM_MODEL_FLAGS -std=c++20 -ffp-contract=off -fvisibility=hidden)
+
 find_package(fmt REQUIRED)
 
 add_subdirectory(runtime)
 if(CSIM_BUILD_COMPILER)
+  add_subdirectory(compiler/toolchain)
   add_subdirectory(compiler)
 endif()
 if(CSIM_BUILD_TESTS)

@@ -1,13 +1,25 @@
-# csim::runtime is the core and its layers, and has no global state.
+function(csim_add_runtime_library name)
+  add_library(csim_${name} STATIC ${ARGN})
+  add_library(csim::${name} ALIAS csim_${name})
+  target_include_directories(csim_${name}
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    PRIVATE src)
+  target_compile_features(csim_${name} PUBLIC cxx_std_20)
+  # Fused multiply-adds would make results depend on the optimisation level.
+  target_compile_options(csim_${name} PUBLIC -ffp-contract=off)
+  target_link_libraries(csim_${name} PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
+  set_target_properties(csim_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+endfunction()
+
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER runtime_sources EXCLUDE REGEX "^${CMAKE_CURRENT_SOURCE_DIR}/src/model/")
-add_library(csim_runtime STATIC ${runtime_sources})
-add_library(csim::runtime ALIAS csim_runtime)
-target_include_directories(csim_runtime
-  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-  PRIVATE src)
-target_compile_features(csim_runtime PUBLIC cxx_std_20)
-# Fused multiply-adds would make results depend on the optimisation level.
-target_compile_options(csim_runtime PUBLIC -ffp-contract=off)
-target_link_libraries(csim_runtime PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
-set_target_properties(csim_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS src/model/*.cpp)
+list(REMOVE_ITEM runtime_sources ${model_sources} "")
+
+# csim::runtime is the core and its layers, and has no global state.
+csim_add_runtime_library(runtime ${runtime_sources})
+
+# csim::model is the rest of a compiled model: its one simulation, its command line and its runs.
+if(model_sources)
+  csim_add_runtime_library(model ${model_sources})
+  target_link_libraries(csim_model PUBLIC csim::runtime)
+endif()

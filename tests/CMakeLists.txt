@@ -15,3 +15,25 @@ foreach(suite IN LISTS suites)
   target_link_libraries(test_${suite} PRIVATE csim::runtime csim_test_main)
   add_test(NAME runtime.${suite} COMMAND test_${suite})
 endforeach()
+
+if(NOT CSIM_BUILD_COMPILER)
+  return()
+endif()
+
+# Debian keeps lit and FileCheck out of the PATH.
+file(GLOB llvm_folders /usr/lib/llvm-*)
+find_package(Python3 REQUIRED)
+find_program(CSIM_FILECHECK FileCheck PATHS ${llvm_folders} PATH_SUFFIXES bin libexec/llvm REQUIRED)
+find_file(CSIM_LIT NAMES lit.py lit PATHS ${llvm_folders} PATH_SUFFIXES build/utils/lit bin REQUIRED)
+cmake_path(GET CSIM_FILECHECK PARENT_PATH llvm_tools_dir)
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+# One test for each folder of lit tests.
+file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.csim *.test)
+list(FILTER folders EXCLUDE REGEX "^bench/|(^|/)Inputs/")
+list(TRANSFORM folders REPLACE "/.*" "")
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  add_test(NAME lit.${folder} COMMAND Python3::Interpreter ${CSIM_LIT} -v
+           ${CMAKE_CURRENT_BINARY_DIR}/${folder})
+endforeach()

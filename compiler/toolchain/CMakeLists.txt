@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(csimc_toolchain STATIC ${sources})
+target_include_directories(csimc_toolchain PUBLIC ..)
+
+list(JOIN CSIM_MODEL_FLAGS " " model_flags)
+set_source_files_properties(cxx.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "CSIM_MODEL_FLAGS=\"${model_flags}\"")
+
+# csimc finds the runtime beside itself, so the build folder has the layout of an installation.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include/csim ${PROJECT_BINARY_DIR}/include/csim
+     SYMBOLIC)

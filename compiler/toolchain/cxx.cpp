@@ -1,0 +1,160 @@
+#include "toolchain/cxx.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <iterator>
+#include <sstream>
+
+#include "toolchain/depfile.h"
+#include "toolchain/tool_output.h"
+
+namespace csimc::toolchain {
+namespace {
+
+// #include "..." looks beside this file first, so it has a name that no model would include.
+constexpr const char* kGenerated = "csimc-generated.cpp";
+
+Command operator+(Command first, const Command& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Command words(const std::string& text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+// CXX is a path, which may hold spaces, or several words, as in "ccache g++".
+Command chosen_compiler() {
+  const char* chosen = std::getenv("CXX");
+  if (chosen == nullptr || words(chosen).empty()) return {"c++"};
+  std::error_code ignored;
+  return fs::is_regular_file(chosen, ignored) ? Command{chosen} : words(chosen);
+}
+
+// Keeps a path from being read as an option, a response file or a sysroot prefix.
+std::string path_argument(const std::string& path) {
+  return path.empty() || path.find_first_of("-@=") == 0 ? "./" + path : path;
+}
+
+bool is_linker_input(const fs::path& file) {
+  return file.extension() == ".o" || file.extension() == ".a" || file.extension() == ".so";
+}
+
+}  // namespace
+
+Cxx::Cxx(const Options& options, std::vector<std::string>& inputs, std::vector<Message>& messages)
+    : options_(options),
+      inputs_(inputs),
+      messages_(messages),
+      program_(chosen_compiler()),
+      is_clang_(run({"--version"}).output.find("clang") != std::string::npos) {}
+
+std::string Cxx::preprocess(std::string_view text) {
+  write_file(scratch(kGenerated), text);
+  translate(compile_command() +
+            Command{"-E", "-dI", "-dD", scratch(kGenerated), "-o", scratch("model.ii")});
+  return read_file(scratch("model.ii"));
+}
+
+void Cxx::check(std::string_view code) {
+  translate(generated_code_command(code) + Command{"-fsyntax-only"});
+  for (const std::string& source : options_.sources) {
+    if (is_linker_input(source)) continue;
+    translate(compile_command() + Command{"-fsyntax-only", path_argument(source)});
+  }
+}
+
+fs::path Cxx::build_executable(std::string_view code) {
+  fs::path executable = scratch("executable");
+  const Finished linked = link(compile_objects(code, {}), {}, executable);
+  if (linked.ok) return executable;
+
+  // The linker knows source lines only from debug information, which is too slow to make always.
+  const Finished again = link(compile_objects(code, {"-g", "-O0", "-w"}), {}, executable);
+  const std::vector<Message> errors = read_linker_output(again.ok ? linked.output : again.output,
+                                                         {installation_.include, scratch_.path()});
+  messages_.insert(messages_.end(), errors.begin(), errors.end());
+  throw Failure{};
+}
+
+Command Cxx::compile_command() const {
+  Command command = words(CSIM_MODEL_FLAGS);
+  command.push_back("-O" + std::to_string(options_.optimization));
+  if (options_.debug) command.emplace_back("-g");
+  // Only warnings that nearly always mean a wrong result.
+  command = command + words(
+                          "-Wformat -Wuninitialized -Wparentheses -Wsequence-point -Warray-bounds "
+                          "-Wunused-value -Werror=return-type -fdiagnostics-color=never");
+  command = command + words(is_clang_ ? "-fno-caret-diagnostics"
+                                      : "-fno-diagnostics-show-caret -Wno-maybe-uninitialized "
+                                        "-fdiagnostics-column-unit=byte -fmax-errors=20");
+  command = command + Command{"-iquote", path_argument(fs::path(options_.model).parent_path()),
+                              "-I", installation_.include};
+  for (const std::string& folder : options_.include_folders) {
+    command.push_back("-I" + path_argument(folder));
+  }
+  for (const std::string& definition : options_.definitions) command.push_back("-D" + definition);
+  return command;
+}
+
+Command Cxx::generated_code_command(std::string_view code) const {
+  write_file(scratch(kGenerated), code);
+  return compile_command() + Command{scratch(kGenerated)};
+}
+
+Command Cxx::compile_objects(std::string_view code, const Command& flags) {
+  Command objects = {scratch("model.o")};
+  translate(generated_code_command(code) + flags + Command{"-c", "-o", objects.back()});
+  for (const std::string& source : options_.sources) {
+    if (is_linker_input(source)) {
+      objects.push_back(path_argument(source));
+      continue;
+    }
+    objects.push_back(scratch(std::to_string(objects.size()) + ".o"));
+    translate(compile_command() + flags +
+              Command{"-c", path_argument(source), "-o", objects.back()});
+  }
+  return objects;
+}
+
+Finished Cxx::link(const Command& objects, const Command& flags, const fs::path& output) const {
+  // Symbols are bound at the start, or each forked run of an experiment would bind them again.
+  Command command =
+      words(CSIM_MODEL_FLAGS) + flags + Command{"-Wl,--gc-sections,-z,now", "-o", output} + objects;
+  for (const std::string& folder : options_.library_folders) {
+    command.push_back("-L" + path_argument(folder));
+  }
+  for (const std::string& library : options_.libraries) command.push_back("-l" + library);
+  return run(command + Command{installation_.lib / "libcsim_model.a",
+                               installation_.lib / "libcsim_runtime.a"});
+}
+
+void Cxx::translate(Command command) {
+  const fs::path depfile = scratch("inputs.d");
+  const Finished finished = run(std::move(command) + Command{"-MD", "-MT", "x", "-MF", depfile});
+  const std::vector<Message> found =
+      read_compiler_output(finished.output, !finished.ok, {installation_.include, scratch_.path()});
+  messages_.insert(messages_.end(), found.begin(), found.end());
+  if (!finished.ok) throw Failure{};
+  for (std::string& file : read_depfile(read_file(depfile))) {
+    if (!file.starts_with(scratch_.path().string())) inputs_.push_back(std::move(file));
+  }
+}
+
+Finished Cxx::run(const Command& arguments) const {
+  Finished finished = launcher_.run(program_ + arguments, scratch_.path());
+  if (finished.start_error != 0) {
+    fail("no-compiler", "cannot start the C++ compiler '" + program_.front() +
+                            "': " + std::strerror(finished.start_error) +
+                            "; install g++, or name another compiler in CXX");
+  }
+  if (finished.signal != 0) {
+    fail("cxx-error", "the C++ compiler '" + program_.front() +
+                          "' was ended by a signal: " + strsignal(finished.signal));
+  }
+  return finished;
+}
+
+}  // namespace csimc::toolchain

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "toolchain/files.h"
+#include "toolchain/installation.h"
+#include "toolchain/subprocess.h"
+#include "toolchain/toolchain.h"
+
+namespace csimc::toolchain {
+
+// The C++ compiler, for the length of one call of the toolchain. Each step adds its diagnostics to
+// `messages` and the files that it read to `inputs`, and throws a Failure if it fails.
+class Cxx {
+ public:
+  Cxx(const Options& options, std::vector<std::string>& inputs, std::vector<Message>& messages);
+
+  std::string preprocess(std::string_view text);
+  void check(std::string_view code);
+  // Returns the executable, which is removed when the Cxx goes.
+  fs::path build_executable(std::string_view code);
+
+ private:
+  Command compile_command() const;
+  Command generated_code_command(std::string_view code) const;
+  Command compile_objects(std::string_view code, const Command& flags);
+  Finished link(const Command& objects, const Command& flags, const fs::path& output) const;
+  void translate(Command command);
+  Finished run(const Command& arguments) const;
+  fs::path scratch(const std::string& name) const { return scratch_.path() / name; }
+
+  const Options& options_;
+  std::vector<std::string>& inputs_;
+  std::vector<Message>& messages_;
+  Installation installation_ = find_installation();
+  Launcher launcher_;
+  ScratchFolder scratch_;
+  Command program_;
+  bool is_clang_;
+};
+
+}  // namespace csimc::toolchain

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The one-rule Makefiles in which compilers list the files that they have read.
+namespace csimc::toolchain {
+
+std::vector<std::string> read_depfile(std::string_view rule);
+
+}  // namespace csimc::toolchain

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "toolchain/message.h"
+
+// The one door to the C++ compiler and the linker. Nothing here prints or uses a shell.
+namespace csimc::toolchain {
+
+struct Options {
+  std::string model;                         // its folder is searched for #include "..."
+  std::vector<std::string> sources;          // further C++ files, objects and archives
+  std::vector<std::string> include_folders;  // -I
+  std::vector<std::string> definitions;      // -D, as NAME or NAME=VALUE
+  std::vector<std::string> library_folders;  // -L
+  std::vector<std::string> libraries;        // -l
+  int optimization = 2;                      // -O
+  bool debug = false;                        // -g
+};
+
+struct Outcome {
+  bool ok = false;
+  std::vector<Message> messages;  // at least one error unless ok; maybe warnings if ok
+  std::string text;               // what preprocess() made
+};
+
+// Text is compiled as given, from a temporary file: its own #line directives point at the model.
+class Toolchain {
+ public:
+  explicit Toolchain(Options options);
+
+  // Runs `$CXX -E -dI -dD`.
+  Outcome preprocess(std::string_view text);
+  Outcome check(std::string_view code);
+  // Replaces `output` atomically, and never if it is an input. A failure leaves it as it was.
+  Outcome build_executable(std::string_view code, const std::string& output);
+
+  // Names a file that the model depends on and that the C++ compiler does not get to see.
+  void add_input(const std::string& path);
+
+ private:
+  Options options_;
+  std::vector<std::string> inputs_;
+};
+
+}  // namespace csimc::toolchain
