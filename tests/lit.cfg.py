@@ -1,5 +1,4 @@
-# mypy: ignore-errors
-# flake8: noqa: F821
+# mypy: disable-error-code=name-defined
 """Runs the models and scripts under tests/. Start lit on the tests folder of a build."""
 import os
 import shlex
