@@ -17,6 +17,8 @@ list(REMOVE_ITEM runtime_sources ${model_sources} "")
 
 # csim::runtime is the core and its layers, and has no global state.
 csim_add_runtime_library(runtime ${runtime_sources})
+find_package(Boost 1.74 REQUIRED)
+target_link_libraries(csim_runtime PRIVATE $<BUILD_INTERFACE:Boost::headers>)
 
 # csim::model is the rest of a compiled model: its one simulation, its command line and its runs.
 if(model_sources)

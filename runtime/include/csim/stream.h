@@ -1,0 +1,146 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <string_view>
+
+namespace csim {
+
+// A density is covered by 256 layers of equal area. A draw picks a layer and a 53-bit position in
+// it, and is accepted at once if it lies under the layer above (Marsaglia and Tsang, 2000).
+struct Ziggurat {
+  static constexpr std::size_t kLayers = 256;
+  struct Layer {
+    std::int64_t inner;  // positions below this are accepted
+    double step;         // the value of position 1
+  };
+
+  static std::size_t layer_of(std::uint64_t bits) { return bits % kLayers; }
+  static std::int64_t position_of(std::uint64_t bits) {
+    return static_cast<std::int64_t>(bits >> 11);
+  }
+
+  std::array<Layer, kLayers> layers;        // from the bottom, which includes the tail
+  std::array<double, kLayers + 1> heights;  // the density at each layer's lower side
+};
+
+extern const Ziggurat kExponentialZiggurat;
+extern const Ziggurat kNormalZiggurat;
+
+// The generator xoshiro256++ (Blackman and Vigna, 2019), and the draws that take no arguments.
+class Generator {
+ public:
+  using State = std::array<std::uint64_t, 4>;
+
+  explicit Generator(const State& state) : state_(state) {}
+
+  std::uint64_t bits() {
+    auto& [a, b, c, d] = state_;
+    const std::uint64_t result = std::rotl(a + d, 23) + a;
+    const std::uint64_t shifted = b << 17;
+    c ^= a;
+    d ^= b;
+    b ^= c;
+    a ^= d;
+    c ^= shifted;
+    d = std::rotl(d, 45);
+    return result;
+  }
+
+  // In [0, 1).
+  double unit() { return static_cast<double>(Ziggurat::position_of(bits())) * 0x1p-53; }
+
+  // With mean 1.
+  double exponential() {
+    const std::uint64_t drawn = bits();
+    const Ziggurat::Layer& layer = kExponentialZiggurat.layers[Ziggurat::layer_of(drawn)];
+    const std::int64_t position = Ziggurat::position_of(drawn);
+    if (position >= layer.inner) [[unlikely]] {
+      return exponential_at_edge(drawn);
+    }
+    return static_cast<double>(position) * layer.step;
+  }
+
+  // With mean 0 and standard deviation 1.
+  double normal() {
+    const std::uint64_t drawn = bits();
+    const Ziggurat::Layer& layer = kNormalZiggurat.layers[Ziggurat::layer_of(drawn)];
+    const std::int64_t position = Ziggurat::position_of(drawn);
+    if (position >= layer.inner) [[unlikely]] {
+      return normal_at_edge(drawn);
+    }
+    return with_sign(static_cast<double>(position) * layer.step, drawn);
+  }
+
+  // A throw-away generator, for the price of one output. A method whose appetite depends on its
+  // arguments runs on it, so that later draws do not depend on them.
+  Generator branch() { return from_word(bits()); }
+
+ protected:
+  // The finaliser of SplitMix64: a bijection that spreads each bit over the word.
+  static constexpr std::uint64_t scramble(std::uint64_t word) {
+    word = (word ^ (word >> 30)) * 0xbf58476d1ce4e5b9;
+    word = (word ^ (word >> 27)) * 0x94d049bb133111eb;
+    return word ^ (word >> 31);
+  }
+  static constexpr std::uint64_t kGolden = 0x9e3779b97f4a7c15;
+
+  static Generator from_word(std::uint64_t word) {
+    return Generator({scramble(word + kGolden), scramble(word + 2 * kGolden),
+                      scramble(word + 3 * kGolden), scramble(word + 4 * kGolden)});
+  }
+
+ private:
+  // Bit 8 belongs to neither the layer nor the position.
+  static double with_sign(double size, std::uint64_t drawn) {
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | (drawn >> 8 << 63));
+  }
+  double exponential_at_edge(std::uint64_t drawn);
+  double normal_at_edge(std::uint64_t drawn);
+  bool is_under(const Ziggurat& ziggurat, std::size_t layer, double density);
+
+  State state_;
+};
+
+// What all the streams of one run have in common.
+struct Seed {
+  std::uint64_t seed = 1;
+  std::uint64_t replication = 1;
+  std::uint64_t salt = 0;  // the model's own choice, made with srand
+};
+
+// The random numbers of one place that draws. Different seeds or keys give different streams.
+class Stream : public Generator {
+ public:
+  explicit Stream(std::string_view key, const Seed& seed = {});
+
+  void reseed(const Seed& seed);
+
+  // As exponential(), but drawn one call ahead, so that the next event's time need not wait for it.
+  double ready_exponential() {
+    const double ready = ahead_;
+    ahead_ = exponential();
+    return ready;
+  }
+
+  // In [0, count), without bias (Lemire, 2019). A count of 0 stands for 2^64.
+  std::uint64_t below(std::uint64_t count) {
+    const std::uint64_t drawn = bits();
+    const Wide product = Wide{drawn} * count;
+    if (static_cast<std::uint64_t>(product) <= count - 1) [[unlikely]] {
+      return below_at_edge(count, drawn);
+    }
+    return static_cast<std::uint64_t>(product >> 64);
+  }
+
+ private:
+  using Wide = __uint128_t;
+
+  static std::uint64_t below_at_edge(std::uint64_t count, std::uint64_t drawn);
+
+  double ahead_ = 0;
+  std::uint64_t key_;
+};
+
+}  // namespace csim

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <limits>
+
+// Moments without cancellation and without a division for each value. The sums are taken around a
+// centre near the mean. Whoever adds values moves the centre whenever the weight has grown by
+// kRecentreGrowth, so at most that factor of precision is lost. The centre has few significant
+// bits, so sums of whole numbers stay exact.
+namespace csim {
+
+inline constexpr double kNoData = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double kRecentreGrowth = 64;
+
+// A share of nothing, or a rate over no time, is no data rather than infinite.
+inline double ratio_or_no_data(double part, double whole) {
+  return whole > 0 ? part / whole : kNoData;
+}
+
+// The least and the greatest of some values.
+struct Extremes {
+  double least = std::numeric_limits<double>::infinity();
+  double greatest = -std::numeric_limits<double>::infinity();
+
+  bool cover(double value) const { return least <= value && value <= greatest; }
+  void add(double value) { merge({value, value}); }
+  void merge(const Extremes& other) {
+    least = least < other.least ? least : other.least;
+    greatest = greatest > other.greatest ? greatest : other.greatest;
+  }
+};
+
+// Weighted values. Without any weight, each reading but weight() and sum() is NaN.
+class Summary {
+ public:
+  void add(double value, double weight) {
+    const double offset = value - centre_;
+    const double weighted = weight * offset;
+    weight_ += weight;
+    offsets_ += weighted;
+    squares_ += weighted * offset;
+    extremes_.add(value);
+  }
+  // As add(), for a weight that may dwarf all before it.
+  void add_heavy(double value, double weight);
+  void recentre();
+
+  double weight() const { return weight_; }
+  double sum() const { return centre_ * weight_ + offsets_; }
+  double mean() const;
+  double mean_square() const;
+  double variance() const;         // divides by the weight
+  double sample_variance() const;  // divides by the weight less 1
+  double minimum() const { return weight_ > 0 ? extremes_.least : kNoData; }
+  double maximum() const { return weight_ > 0 ? extremes_.greatest : kNoData; }
+
+  // The mean of what was added since this was `earlier`, with no recentre() in between.
+  double mean_since(const Summary& earlier) const {
+    return centre_ + (offsets_ - earlier.offsets_) / (weight_ - earlier.weight_);
+  }
+  // Lets an owner watch the extremes of a stretch of values, and put the others back afterwards.
+  Extremes& extremes() { return extremes_; }
+  const Extremes& extremes() const { return extremes_; }
+
+ private:
+  void move_centre(double centre);
+
+  double centre_ = 0;
+  double weight_ = 0;
+  double offsets_ = 0;
+  double squares_ = 0;
+  Extremes extremes_;
+};
+
+// A sequence of observations, each of weight 1.
+class Tally {
+ public:
+  void add(double value) {
+    summary_.add(value, 1);
+    if (summary_.weight() >= recentre_at_) [[unlikely]] {
+      summary_.recentre();
+      recentre_at_ *= kRecentreGrowth;
+    }
+  }
+  void clear() { *this = {}; }
+  const Summary& summary() const { return summary_; }
+
+ private:
+  Summary summary_;
+  double recentre_at_ = 1;
+};
+
+}  // namespace csim

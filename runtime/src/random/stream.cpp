@@ -1,0 +1,37 @@
+#include "csim/stream.h"
+
+namespace csim {
+namespace {
+
+// FNV-1a. Unlike std::hash, it is the same with every standard library.
+std::uint64_t hash_of(std::string_view key) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char letter : key) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+  return hash;
+}
+
+}  // namespace
+
+Stream::Stream(std::string_view key, const Seed& seed) : Generator({}), key_(hash_of(key)) {
+  reseed(seed);
+}
+
+void Stream::reseed(const Seed& seed) {
+  // Each step can be undone, so different inputs give different states.
+  State state = {key_, seed.seed, seed.replication, seed.salt};
+  for (std::size_t step = 1; step <= 3 * state.size(); ++step) {
+    state[step % state.size()] ^= scramble(state[(step - 1) % state.size()] + step * kGolden);
+  }
+  Generator::operator=(Generator(state));
+  ahead_ = exponential();
+}
+
+std::uint64_t Stream::below_at_edge(std::uint64_t count, std::uint64_t drawn) {
+  if (count == 0) return drawn;
+  const std::uint64_t surplus = -count % count;
+  Generator spare = from_word(drawn);
+  while (drawn * count < surplus) drawn = spare.bits();
+  return static_cast<std::uint64_t>(Wide{drawn} * count >> 64);
+}
+
+}  // namespace csim

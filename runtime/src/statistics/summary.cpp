@@ -1,0 +1,50 @@
+#include "csim/summary.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace csim {
+
+void Summary::add_heavy(double value, double weight) {
+  if (weight <= 0) return;
+  if (weight > weight_) move_centre(value);
+  add(value, weight);
+}
+
+void Summary::recentre() {
+  if (extremes_.least == extremes_.greatest && std::isfinite(offsets_)) {
+    centre_ = extremes_.least;
+    offsets_ = squares_ = 0;
+    return;
+  }
+  const double spread = std::sqrt(variance());
+  if (!std::isnormal(spread)) return;
+  const double grid = std::ldexp(1, std::ilogb(spread));
+  move_centre(std::trunc(mean() / grid) * grid);
+}
+
+void Summary::move_centre(double centre) {
+  if (!std::isfinite(centre)) return;
+  const double step = centre - centre_;
+  squares_ += step * (weight_ * step - 2 * offsets_);
+  offsets_ -= weight_ * step;
+  centre_ = centre;
+}
+
+double Summary::mean() const {
+  if (weight_ <= 0 || std::isnan(offsets_)) return kNoData;
+  return std::clamp(sum() / weight_, extremes_.least, extremes_.greatest);
+}
+
+double Summary::mean_square() const { return variance() + mean() * mean(); }
+
+double Summary::variance() const {
+  if (weight_ <= 0) return kNoData;
+  return std::max((squares_ - offsets_ * (offsets_ / weight_)) / weight_, 0.0);
+}
+
+double Summary::sample_variance() const {
+  return weight_ > 1 ? variance() * weight_ / (weight_ - 1) : kNoData;
+}
+
+}  // namespace csim
