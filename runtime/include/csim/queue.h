@@ -1,0 +1,199 @@
+#pragma once
+
+#include "csim/list.h"
+#include "csim/record.h"
+
+namespace csim {
+
+class Queue;
+
+// What flows through a model. Derive from it to add fields.
+class Job : public Pooled {
+ public:
+  static constexpr const char* kNoun = "job";
+
+  Job() {}  // NOLINT(modernize-use-equals-default): the rest is written when it is queued
+
+  Queue* current_queue() const { return queue_; }
+
+ private:
+  friend class Queue;
+  friend class QueueListener;
+
+  Link link_;  // first, so that a list's link is its job
+  Queue* queue_ = nullptr;
+  double queued_since_;
+  double queued_priority_;
+};
+
+// Lets a layer follow one queue. A queue without listeners pays one branch.
+class QueueListener {
+ public:
+  explicit QueueListener(const void* type_tag) : type_tag_(type_tag) {}
+  QueueListener(const QueueListener&) = delete;
+  QueueListener& operator=(const QueueListener&) = delete;
+  virtual ~QueueListener() = default;
+
+  // Both see the queue with the job in it.
+  virtual void entered(Queue& queue, Job& job) = 0;
+  virtual void leaving(Queue& queue, Job& job) = 0;
+
+ protected:
+  // Room in a job for what a listener notes while the job is in its queue.
+  static double& since(Job& job) { return job.queued_since_; }
+  static double& priority(Job& job) { return job.queued_priority_; }
+
+ private:
+  friend class Queue;
+
+  const void* type_tag_;
+  QueueListener* next_ = nullptr;
+};
+
+// An ordered list of jobs. Derive from it to add fields.
+class Queue : public Pooled {
+ public:
+  static constexpr const char* kNoun = "queue";
+
+  // Visits the jobs in order as Ref<J>. The loop's body may remove the current one.
+  template <class J>
+  class Iterator;
+
+  Queue() : length_(0) {}
+  ~Queue();
+
+  int length() const { return length_; }
+  Job* first_job() const { return job_of(jobs_.first()); }
+  Job* last_job() const { return job_of(jobs_.last()); }
+  Job* job_after(const Job& job) const { return job_of(jobs_.after(job.link_)); }
+  Job* job_before(const Job& job) const { return job_of(jobs_.before(job.link_)); }
+
+  void push_back(Job& job) {
+    admit(job);
+    jobs_.push_back(job.link_);
+    announce(job);
+  }
+  void push_front(Job& job) { insert_behind(nullptr, job); }
+  // Null stands for the front.
+  void insert_behind(Job* earlier, Job& job) {
+    admit(job);
+    earlier == nullptr ? jobs_.push_front(job.link_) : job.link_.link_after(earlier->link_);
+    announce(job);
+  }
+  // The queue must not be empty.
+  Job& pop_front() {
+    Job& job = *job_of(&jobs_.front());
+    take_out(job);
+    return job;
+  }
+  void remove(Job& job) {
+    if (job.queue_ != this) [[unlikely]] {
+      fail_absent(job);
+    }
+    take_out(job);
+  }
+
+  // An inbox ends only with its process.
+  void mark_as_inbox(bool is_inbox) { is_inbox_ = is_inbox; }
+  bool is_inbox() const { return is_inbox_; }
+
+  // The queue owns its listeners.
+  void add_listener(QueueListener* listener) {
+    listener->next_ = std::exchange(listeners_, listener);
+  }
+  template <class L>
+  L* find_listener() const {
+    QueueListener* listener = listeners_;
+    while (listener != nullptr && listener->type_tag_ != &kTypeTag<L>) listener = listener->next_;
+    return static_cast<L*>(listener);
+  }
+
+  // A model reads the length as a plain int that it cannot write.
+  union {
+    const int Number;
+    int length_;
+  };
+
+ private:
+  static Job* job_of(Link* link) { return reinterpret_cast<Job*>(link); }
+
+  void admit(Job& job) {
+    if (job.queue_ != nullptr) [[unlikely]] {
+      fail_queued_twice(job);
+    }
+    job.queue_ = this;
+    ++length_;
+  }
+  void announce(Job& job) {
+    for (auto* listener = listeners_; listener != nullptr; listener = listener->next_) {
+      listener->entered(*this, job);
+    }
+  }
+  void take_out(Job& job) {
+    for (auto* listener = listeners_; listener != nullptr; listener = listener->next_) {
+      listener->leaving(*this, job);
+    }
+    job.link_.unlink();
+    job.queue_ = nullptr;
+    --length_;
+  }
+
+  [[noreturn, gnu::cold]] static void fail_queued_twice(const Job& job);
+  [[noreturn, gnu::cold]] static void fail_absent(const Job& job);
+
+  bool is_inbox_ = false;
+  List<Link> jobs_;
+  QueueListener* listeners_ = nullptr;
+};
+
+template <class J>
+class Queue::Iterator {
+ public:
+  Iterator() = default;
+  explicit Iterator(Queue& queue) : queue_(queue) { move_to(queue.first_job()); }
+
+  Ref<J> operator*() const { return Ref<J>::trusted(&*current_); }
+  Iterator& operator++() {
+    Queue& queue = *queue_;
+    if (is_in(queue, current_) && !moved(queue)) {
+      move_to(queue.job_after(*current_));
+    } else if (!next_ || is_in(queue, next_)) {
+      move_to(next_ ? &*next_ : nullptr);
+    } else {
+      fail("queue-changed",
+           "a loop over a queue has removed both the current job and the one behind it");
+    }
+    return *this;
+  }
+  bool operator==(const Iterator& other) const { return current_ == other.current_; }
+
+ private:
+  static bool is_in(const Queue& queue, const Ref<Job>& job) {
+    return job.alive() && job->current_queue() == &queue;
+  }
+  // Whether the current job was taken out and put back elsewhere.
+  bool moved(const Queue& queue) const {
+    return is_in(queue, next_) && queue.job_after(*current_) == nullptr;
+  }
+  void move_to(Job* job) {
+    current_ = Ref<Job>::trusted(job);
+    next_ = Ref<Job>::trusted(job == nullptr ? nullptr : queue_->job_after(*job));
+  }
+
+  Ref<Queue> queue_;
+  Ref<Job> current_;
+  Ref<Job> next_;
+};
+
+// Ends a job that is in no queue.
+inline void dispose_job(Job& job) {
+  if (job.current_queue() != nullptr) [[unlikely]] {
+    fail("job-in-queue", "a job that is still in a queue is disposed of; Remove or Seize it first");
+  }
+  job.record_header().pool->destroy(job);
+}
+
+// Ends an empty queue.
+void dispose_queue(Queue& queue);
+
+}  // namespace csim

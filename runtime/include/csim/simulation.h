@@ -1,0 +1,375 @@
+#pragma once
+
+// One simulation: the clock, the order of steps, and the owner of every record and layer.
+//
+// The next step is the front of `ready_`, or else the first of `events_`. An activation goes to the
+// front of `ready_`. What is scheduled for now goes to its back, unless `events_` may still hold
+// something for now; then it goes there, behind that. So wake-ups seldom touch the event list.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "csim/error.h"
+#include "csim/event_list.h"
+#include "csim/hooks.h"
+#include "csim/layer.h"
+#include "csim/owned.h"
+#include "csim/process.h"
+#include "csim/queue.h"
+#include "csim/record.h"
+
+namespace csim {
+
+// A run ends with an error after this many steps in a row at one time.
+inline constexpr std::uint64_t kMostStepsAtOneTime = 100'000'000;
+// A run without a time limit ends with an error after this many alarms in a row that wake nobody.
+inline constexpr std::uint64_t kMostIdleAlarms = 1'000'000;
+
+// What run() needs to know about a model. Derive from it to step processes through a switch.
+struct Model {
+  // Called ahead of every step, to wake a process whose condition holds.
+  static void wake_waiter(Simulation& simulation);
+  static void step(Simulation& simulation, Process& process);
+};
+
+class Simulation {
+ public:
+  using State = ProcessState;
+
+  Simulation() = default;
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  ~Simulation();
+
+  constexpr const double& now() const { return events_.now(); }
+  // The process whose step it is, or for which a destructor or condition runs. Else null.
+  Process* current() const { return current_; }
+  // As current(), for an `action` that only a process can take.
+  Process& caller(const char* action) const {
+    if (current_ == nullptr) [[unlikely]] {
+      fail_outside_step(action);
+    }
+    return *current_;
+  }
+  // "at time 5.25, in Clerk#1, phase Work".
+  std::string context() const;
+  std::vector<std::string> warnings() const;
+
+  // Running. A run without a limit ends when nothing is scheduled.
+  template <class M = Model>
+  void run_until(double time, M model = {});
+  template <class M = Model>
+  void run(M model = {}) {
+    run_until(kNever, model);
+  }
+  // Takes one step, and returns false if there was none.
+  template <class M = Model>
+  bool step(M model = {}) {
+    single_step_ = watched_ = true;
+    run(model);
+    return !std::exchange(single_step_, false);
+  }
+  // The time of the next scheduled step, or kNever.
+  double next_time() { return ready_.empty() ? events_.first_time() : now(); }
+  void stop() { stopping_ = watched_ = true; }
+
+  // Making things. Keep the reference from population() or layer() where speed matters.
+  template <class L>
+  L& layer();
+  template <class L>
+  L* find_layer() const {
+    return static_cast<L*>(find_layer(&kTypeTag<L>));
+  }
+  template <class T>
+  Population<T>& population() {
+    return layer<Population<T>>();
+  }
+  template <class T, class... Arguments>
+  Ref<T> start(Arguments&&... arguments) {
+    return start_after(0, population<T>(), std::forward<Arguments>(arguments)...);
+  }
+  template <class T, class... Arguments>
+  Ref<T> start_after(double delay, Population<T>& population, Arguments&&... arguments) {
+    T& process = population.make(std::forward<Arguments>(arguments)...);
+    schedule(process, Cause::kStart, delay);
+    return Ref<T>(process);
+  }
+  template <class J = Job>
+  Ref<J> new_job() {
+    static_assert(!std::is_polymorphic_v<J>, "a job cannot have virtual functions");
+    return Ref<J>(layer<PoolOf<J>>().make());
+  }
+  template <class Q = Queue>
+  Ref<Q> new_queue(Process* owner = nullptr) {
+    Q& queue = layer<PoolOf<Q>>().make();
+    queue.Queue::mark_as_inbox(owner != nullptr);
+    for (Observer* observer : observers_) observer->queue_made(queue, owner);
+    return Ref<Q>(queue);
+  }
+  template <class Q>
+  void use_for_inboxes() {
+    make_inbox_ = make_inbox<Q>;
+  }
+
+  // Ending a step. The running process calls exactly one of these, and then returns.
+  [[gnu::always_inline]] void delay(Process& process, State next, double delay) {
+    process.state_ = next;
+    schedule(process, Cause::kDelay, delay);
+  }
+  // As a delay of 0, but returns true if the next step has begun, since nothing else is due.
+  [[gnu::always_inline]] bool go_on(Process& process, State next) {
+    process.state_ = next;
+    if (ready_.empty() && !events_.may_be_tied() && !needs_watching(process) &&
+        steps_at_this_time_ + 1 < kMostStepsAtOneTime) {
+      ++steps_at_this_time_;
+      return true;
+    }
+    schedule_now(process, Cause::kDelay);
+    return false;
+  }
+  void passivate(Process& process, State next) {
+    wait_as(Status::kPassive, process, next);
+    link_outside(process);
+    passive_.push_back(process.event_);
+  }
+  // Waits for an activation, which send() brings.
+  void await(Process& process, State next) { wait_as(Status::kAwaiting, process, next); }
+  // As await, but wakes with Cause::kTimeout at `deadline` unless it is activated first.
+  [[gnu::always_inline]] void await_until(Process& process, State next, double deadline) {
+    await(process, next);
+    set_timeout(process, deadline);
+    process.deadline_ = process.event_.time;
+    process.deadline_order_ = process.event_.order;
+  }
+  // Takes up the last await_until again, as if the activation had not come.
+  void await_again(Process& process);
+  template <class T>
+  void terminate(T& process) {
+    RecordHeader& header = static_cast<Process&>(process).record_header();
+    process.~T();
+    header.pool->recycle(header);
+    current_ = nullptr;
+  }
+  // The time at which a wait of at most `delay` gives up.
+  double deadline_after(double delay) const {
+    if (!(delay >= 0)) [[unlikely]] {
+      fail_delay(delay);
+    }
+    return now() + delay;
+  }
+
+  // Acting on other processes.
+  [[gnu::always_inline]] void activate(Process& process) {
+    if (process.status_ <= Status::kAwaiting) wake_first(process, Cause::kActivation);
+  }
+  void activate_after(Process& process, double delay);
+  void activate_all();
+  void kill(Process& process);
+
+  Queue& inbox(Process& process) {
+    if (process.inbox_ == nullptr) [[unlikely]] {
+      process.inbox_ = make_inbox_(*this, process);
+    }
+    return *process.inbox_;
+  }
+  [[gnu::always_inline]] void send(Job& job, Process& process) {
+    inbox(process).push_back(job);
+    activate(process);
+  }
+  // The process must have mail.
+  static Job& receive(Process& process) { return process.inbox_->pop_front(); }
+
+  // For layers, from here on.
+  static void block(Process& process, State next) { wait_as(Status::kBlocked, process, next); }
+  [[gnu::always_inline]] void set_timeout(Process& process, double deadline) {
+    process.cause_ = Cause::kTimeout;
+    if (deadline > now()) [[likely]] {
+      return events_.insert(process.event_, deadline);
+    }
+    if (!(deadline <= now())) fail_delay(deadline);
+    enqueue_now(process);
+  }
+  // At the start of a step: whether it is a timeout's. If so, the wait is withdrawn.
+  static bool timed_out(Process& process) {
+    if (process.cause_ != Cause::kTimeout) return false;
+    withdraw(process, Withdrawal::kTimeout);
+    return true;
+  }
+  static void withdraw(Process& process, Withdrawal why);
+  // Both drop the timeout. The first goes directly behind the running process, the second behind
+  // all that is due now.
+  [[gnu::always_inline]] void wake_first(Process& process, Cause cause) {
+    unschedule(process);
+    if (taken_over(process, cause, 0)) return;
+    link_outside(process);
+    ready_.push_front(process.event_);
+  }
+  [[gnu::always_inline]] void wake_last(Process& process, Cause cause) {
+    unschedule(process);
+    schedule_now(process, cause);
+  }
+  // Schedules a process that is in no list, behind all that is due at that time.
+  [[gnu::always_inline]] void schedule(Process& process, Cause cause, double delay) {
+    const double time = now() + delay;
+    if (!(time > now())) {
+      if (!(delay >= 0)) fail_delay(delay);
+      return schedule_now(process, cause);
+    }
+    if (!taken_over(process, cause, delay)) events_.insert(process.event_, time);
+  }
+  // As schedule, but leaves status and cause alone and asks no tie.
+  void enqueue(Process& process, double time);
+  void unschedule(Process& process) { events_.remove(process.event_); }
+  // The time for which its delay or timeout is set, if it has one that is running.
+  static bool has_timer(const Process& process);
+  double timer(const Process& process) const;
+  // Moves the deadline of an Await that has stood still for `pause`.
+  void postpone_deadline(Process& process, double pause);
+  static void set_state(Process& process, State state) { process.state_ = state; }
+
+  // Makes `process` the current one while code runs on its behalf, and returns the one before.
+  Process* act_for(Process* process) { return std::exchange(current_, process); }
+  // Destroys the saved locals of a process that is not running.
+  void unwind(Process& process);
+
+  void set_alarm(Alarm& alarm, double time);
+  void set_flow(Flow& flow);
+  // Lets the flow evaluate rates and conditions at a time between steps.
+  void set_clock_for_flow(double time) { events_.move_clock(time); }
+  void add_observer(Observer& observer);
+  // Sets what Model::wake_waiter calls.
+  void set_waiter_test(void (*test)(Simulation&)) { waiter_test_ = test; }
+
+ private:
+  friend struct Model;
+
+  struct LayerEntry {
+    const void* type_tag;
+    Owned<Layer> layer;
+  };
+  struct AlarmEntry {
+    double time;
+    std::uint64_t order;
+    Alarm* alarm;
+    bool operator>(const AlarmEntry& other) const {
+      return time != other.time ? time > other.time : order > other.order;
+    }
+  };
+
+  static Process* process_of(Event* event) { return reinterpret_cast<Process*>(event); }
+  static void wait_as(Status status, Process& process, State next) {
+    process.status_ = status;
+    process.state_ = next;
+  }
+  static void link_outside(Process& process) { process.event_.home = Event::Home::kOutside; }
+  bool needs_watching(const Process& process) const {
+    return (static_cast<unsigned>(watched_) | process.diversions_) != 0;
+  }
+  [[gnu::always_inline]] static bool taken_over(Process& process, Cause cause, double delay) {
+    process.status_ = Status::kScheduled;
+    process.cause_ = cause;
+    return process.diversions_ != 0 && offer_to_ties(process, delay);
+  }
+  [[gnu::always_inline]] void schedule_now(Process& process, Cause cause) {
+    if (!taken_over(process, cause, 0)) enqueue_now(process);
+  }
+  [[gnu::always_inline]] void enqueue_now(Process& process) {
+    events_.stamp(process.event_, now());
+    if (events_.may_be_tied()) return events_.reinsert(process.event_);
+    link_outside(process);
+    ready_.push_back(process.event_);
+  }
+  [[gnu::always_inline]] Process* take_next() {
+    if (!ready_.empty()) {
+      Process& process = *process_of(&ready_.pop_front());
+      process.event_.home = Event::Home::kNone;
+      ++steps_at_this_time_;
+      return &process;
+    }
+    const double before = now();
+    Event* const event = events_.take(horizon_);
+    if (event == nullptr) return nullptr;
+    steps_at_this_time_ = (steps_at_this_time_ + 1) * static_cast<std::uint64_t>(now() == before);
+    return process_of(event);
+  }
+
+  template <class Q>
+  static Queue* make_inbox(Simulation& simulation, Process& owner) {
+    return &*simulation.new_queue<Q>(&owner);
+  }
+  Layer* find_layer(const void* type_tag) const;
+  void add_layer(const void* type_tag, Layer* layer);
+
+  void begin_run(double limit);
+  void end_run();
+  bool pass_time();
+  bool ring_due_alarms();
+  bool anyone_awaits_time();
+  void update_horizon();
+  void watch_step(Process& process);
+  [[gnu::cold]] static bool offer_to_ties(Process& process, double delay);
+  [[noreturn, gnu::cold]] static void fail_delay(double delay);
+  [[noreturn, gnu::cold]] static void fail_outside_step(const char* action);
+  [[noreturn, gnu::cold]] void fail_standstill() const;
+
+  EventList events_;
+  List<Event> ready_;
+  Process* current_ = nullptr;
+  double horizon_ = 0;  // no step after this time without pass_time()
+  std::uint64_t steps_at_this_time_ = 0;
+  bool watched_ = false;  // a step must go through the loop and watch_step()
+  bool stopping_ = false;
+  bool single_step_ = false;
+  bool running_ = false;
+  double limit_ = 0;
+  List<Event> passive_;
+  void (*waiter_test_)(Simulation&) = nullptr;
+  Queue* (*make_inbox_)(Simulation&, Process&) = make_inbox<Queue>;
+
+  std::vector<AlarmEntry> alarms_;  // a heap
+  std::uint64_t alarms_set_ = 0;
+  std::uint64_t idle_alarms_ = 0;
+  Flow* flow_ = nullptr;
+  std::vector<Observer*> observers_;
+  std::vector<LayerEntry> layers_;
+};
+
+inline void Model::wake_waiter(Simulation& simulation) {
+  if (simulation.waiter_test_ != nullptr) simulation.waiter_test_(simulation);
+}
+
+template <class L>
+L& Simulation::layer() {
+  if (L* const found = find_layer<L>()) return *found;
+  L* const made = new L(*this);
+  add_layer(&kTypeTag<L>, made);
+  return *made;
+}
+
+template <class M>
+[[gnu::always_inline]] inline void Simulation::run_until(double time, M model) {
+  try {
+    begin_run(time);
+    while (!stopping_) {
+      model.wake_waiter(*this);
+      Process* const process = take_next();
+      if (process == nullptr) [[unlikely]] {
+        if (pass_time()) continue;
+        break;
+      }
+      current_ = process;
+      process->status_ = Status::kRunning;
+      if (needs_watching(*process) || steps_at_this_time_ >= kMostStepsAtOneTime) [[unlikely]] {
+        watch_step(*process);
+      }
+      model.step(*this, *process);
+    }
+    end_run();
+  } catch (Error& error) {
+    error.set_context(context());
+    throw;
+  }
+}
+
+}  // namespace csim

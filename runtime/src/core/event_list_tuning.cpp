@@ -1,0 +1,140 @@
+// When the event list is rebuilt, and in what shape. A rebuild costs O(n), and comes only after
+// that much other work or growth.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "core/event_list_shape.h"
+#include "csim/event_list.h"
+
+namespace csim {
+namespace {
+
+constexpr std::size_t kShortestReview = 4096;  // events taken
+constexpr double kPaceTolerance = 1.7;
+constexpr std::size_t kSamples = 128;
+constexpr std::size_t kPrefetchDistance = 16;
+
+struct Shape {
+  double ticks_per_event;
+  std::size_t ring_ticks;
+};
+
+// By Little's law the mean delay is `size` events long. While the events fit in the cache, the ring
+// spans several such delays and the wheel is hardly used. Beyond that, a short ring keeps the
+// events that the wheel has fetched in the cache until they are due.
+Shape shape_for(std::size_t size) {
+  if (size <= 1024) return {12, std::bit_ceil(64 * std::max<std::size_t>(size, 16))};
+  if (size <= 32768) return {6, std::min<std::size_t>(std::bit_ceil(32 * size), 1U << 18U)};
+  return {6, 1U << 14U};
+}
+
+}  // namespace
+
+void EventList::review() {
+  const bool outgrown = size_ > 4 * planned_size_ || planned_size_ == 0;
+  const bool wasteful = wasted_ > 2 * (taken_ + size_) + kShortestReview;
+  const bool due = taken_ >= std::max(kShortestReview, size_);
+  if (!outgrown && !wasteful && !due) return;
+
+  const double measured = (now_ - reviewed_at_) / static_cast<double>(taken_);
+  const bool trusted = due && !wasteful && measured > 0;
+  const bool off_pace =
+      trusted && (measured > pace_ * kPaceTolerance || measured < pace_ / kPaceTolerance);
+  const bool shrunk = size_ < planned_size_ / 4 || size_ <= kMostInOneList / 2;
+  reviewed_at_ = now_;
+  taken_ = 0;
+  if (outgrown || wasteful || off_pace || shrunk) {
+    gather();
+    rebuild(trusted && !outgrown ? measured : pace_of_gathered());
+  }
+  wasted_ = 0;
+}
+
+void EventList::gather() {
+  gathered_.clear();
+  gathered_.reserve(size_);
+  for (std::size_t word = 0; word < in_use_.size(); ++word) {
+    for (std::uint64_t bits = in_use_[word]; bits != 0; bits &= bits - 1) {
+      Event* const head = ring_[64 * word + std::countr_zero(bits)];
+      Event* event = head;
+      do {
+        gathered_.push_back(event);
+        event = static_cast<Event*>(event->next_link);
+      } while (event != head);
+    }
+  }
+  // Breadth first, so that the cache misses of different lists overlap.
+  std::size_t visited = gathered_.size();
+  for (Event*& head : wheel_) {
+    if (head != nullptr) gathered_.push_back(std::exchange(head, nullptr));
+  }
+  for (; visited < gathered_.size(); ++visited) {
+    Link* const next = gathered_[visited]->next_link;
+    if (next != nullptr) gathered_.push_back(static_cast<Event*>(next));
+  }
+  in_wheel_ = 0;
+  for (const HeapEntry& entry : heap_) {
+    if (entry.event != nullptr) gathered_.push_back(entry.event);
+  }
+  heap_.clear();
+  while (!unsorted_.empty()) gathered_.push_back(&unsorted_.pop_front());
+}
+
+// The pace at which the earliest quarter of the events will pass, or more if that is all one tie.
+double EventList::pace_of_gathered() const {
+  std::array<double, kSamples> times{};
+  const std::size_t count = std::min(kSamples, gathered_.size());
+  for (std::size_t sample = 0; sample < count; ++sample) {
+    times[sample] = gathered_[sample * gathered_.size() / count]->time;
+  }
+  std::sort(times.begin(), times.begin() + static_cast<std::ptrdiff_t>(count));
+  const double events_per_sample = static_cast<double>(size_) / static_cast<double>(count);
+  for (std::size_t sample = count / 4; sample < count; ++sample) {
+    const double span = times[sample] - times[0];
+    if (span > 0) return span / (static_cast<double>(sample) * events_per_sample);
+  }
+  return count > 0 && times[0] > now_ ? (times[0] - now_) / static_cast<double>(size_) : pace_;
+}
+
+void EventList::rebuild(double pace) {
+  if (size_ <= kMostInOneList / 2) {
+    mode_ = Mode::kFew;
+    size_ = 0;
+    for (Event* const event : gathered_) reinsert(*event);
+    return;
+  }
+  double earliest = kNever;
+  for (const Event* const event : gathered_) earliest = std::min(earliest, event->time);
+
+  const Shape shape = shape_for(size_);
+  planned_size_ = size_;
+  pace_ = pace;
+  reviewed_at_ = earliest;  // the leap to it says nothing about the pace behind it
+  origin_ = now_;
+  // The bounds keep ticks finite, and leave room for far more of them behind the earliest.
+  ticks_per_time_ = std::clamp(std::min(shape.ticks_per_event / pace, 0x1p50 / (earliest - now_)),
+                               0x1p-1000, 0x1p1000);
+
+  const std::uint64_t feed_ticks = shape.ring_ticks / kFeedsPerRing;
+  ring_.resize(shape.ring_ticks);
+  in_use_.assign(shape.ring_ticks / 64, 0);
+  ring_mask_ = shape.ring_ticks - 1;
+  cursor_ = tick_of(earliest);
+  fast_end_ = feed_at_ = (cursor_ / feed_ticks + 1) * feed_ticks;
+  ring_end_ = feed_at_ + (kFeedsPerRing - 1) * feed_ticks;
+
+  // Each turn of the wheel passes over the events beyond it, so it spans many mean delays.
+  wheel_shift_ = std::countr_zero(feed_ticks / kListsPerFeed);
+  const auto wheel_ticks = 8 * size_ * static_cast<std::size_t>(shape.ticks_per_event);
+  wheel_.resize(std::bit_ceil(std::max(16 * kListsPerFeed, wheel_ticks >> wheel_shift_)));
+
+  for (std::size_t index = 0; index < gathered_.size(); ++index) {
+    prefetch_event(gathered_[std::min(index + kPrefetchDistance, gathered_.size() - 1)]);
+    insert_by_tick(*gathered_[index], gathered_[index]->time);
+  }
+}
+
+}  // namespace csim

@@ -1,0 +1,168 @@
+#include "csim/simulation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace csim {
+namespace {
+
+bool goes_first(Cause cause) {
+  return cause == Cause::kActivation || cause == Cause::kInterrupt || cause == Cause::kScheduler;
+}
+
+}  // namespace
+
+// Processes end first, since their destructors may use anything else. Pools go last, since any
+// destructor may check a reference.
+Simulation::~Simulation() {
+  const auto for_each_living = [this](auto* kind, auto end) {
+    bool any = false;
+    for (std::size_t index = 0; index < layers_.size();
+         ++index) {  // NOLINT(modernize-loop-convert)
+      auto* const pool = dynamic_cast<decltype(kind)>(layers_[index].layer.get());
+      if (pool == nullptr) continue;
+      for (Pooled* const record : pool->living()) {
+        if (record->record_header().serial != 0) end(*pool, *record);
+        any = true;
+      }
+    }
+    return any;
+  };
+  const auto end_process = [this](Pool& /*pool*/, Pooled& record) {
+    auto& process = static_cast<Process&>(record);
+    process.status_ = Status::kBlocked;  // an error may have left it running
+    kill(process);
+  };
+  while (for_each_living(static_cast<AnyPopulation*>(nullptr), end_process)) {
+  }
+  for_each_living(static_cast<Pool*>(nullptr),
+                  [](Pool& pool, Pooled& record) { pool.destroy(record); });
+  std::stable_partition(layers_.begin(), layers_.end(), [](const LayerEntry& entry) {
+    return dynamic_cast<Pool*>(entry.layer.get()) != nullptr;
+  });
+  while (!layers_.empty()) {
+    const Owned<Layer> last = std::move(layers_.back().layer);
+    layers_.pop_back();
+  }
+}
+
+Layer* Simulation::find_layer(const void* type_tag) const {
+  for (const LayerEntry& entry : layers_) {
+    if (entry.type_tag == type_tag) return entry.layer.get();
+  }
+  return nullptr;
+}
+
+void Simulation::add_layer(const void* type_tag, Layer* layer) {
+  layers_.push_back({type_tag, Owned<Layer>(layer)});
+}
+
+std::string Simulation::context() const {
+  std::string text = fmt::format("at time {}", now());
+  if (current_ == nullptr) return text;
+  text += ", in " + current_->process_name();
+  const std::string phase = current_->phase_name();
+  return phase.empty() ? text : text + ", phase " + phase;
+}
+
+std::vector<std::string> Simulation::warnings() const {
+  std::vector<std::string> found;
+  for (const LayerEntry& entry : layers_) entry.layer->add_warnings(found);
+  return found;
+}
+
+void Simulation::await_again(Process& process) {
+  process.status_ = Status::kAwaiting;
+  process.cause_ = Cause::kTimeout;
+  Event& timeout = process.event_;
+  timeout.time = std::max(process.deadline_, now());
+  timeout.order = process.deadline_order_;
+  const bool due_now = timeout.time == now();
+  events_.reinsert(timeout);
+  // What has been scheduled for now since the deadline was set must not overtake it.
+  while (due_now && !ready_.empty() && !goes_first(process_of(&ready_.back())->cause_)) {
+    Event& later = ready_.back();
+    later.unlink();
+    events_.reinsert(later);
+  }
+}
+
+void Simulation::activate_after(Process& process, double delay) {
+  deadline_after(delay);
+  if (process.status_ != Status::kPassive) return;
+  unschedule(process);
+  schedule(process, Cause::kTimedActivation, delay);
+}
+
+void Simulation::activate_all() {
+  // A processor serves its members in the order of their activations; the others run last first.
+  for (Event* event = passive_.first(); event != nullptr;) {
+    Process& member = *process_of(std::exchange(event, passive_.after(*event)));
+    if (member.diversions_ != 0) activate(member);
+  }
+  while (!passive_.empty()) activate(*process_of(&passive_.back()));
+}
+
+void Simulation::kill(Process& process) {
+  if (process.status_ == Status::kRunning) {
+    fail("acts-on-itself", "Kill is given the running process, " + process.process_name() +
+                               "; a process ends itself with Terminate");
+  }
+  unschedule(process);
+  process.status_ = Status::kRunning;
+  withdraw(process, Withdrawal::kKill);
+  Process* const killer = act_for(&process);
+  process.record_header().pool->destroy(process);
+  act_for(killer == &process ? nullptr : killer);
+}
+
+void Simulation::unwind(Process& process) {
+  const Status status = std::exchange(process.status_, Status::kRunning);
+  Process* const interrupter = act_for(&process);
+  AnyPopulation::of(process).unwind(process);
+  act_for(interrupter);
+  process.status_ = status;
+}
+
+void Simulation::withdraw(Process& process, Withdrawal why) {
+  for (Tie* tie = process.first_tie(); tie != nullptr;) {
+    std::exchange(tie, tie->next_tie())->withdraw(process, why);
+  }
+}
+
+bool Simulation::offer_to_ties(Process& process, double delay) {
+  for (Tie* tie = process.first_tie(); tie != nullptr; tie = tie->next_tie()) {
+    if (tie->take_over(process, delay)) return true;
+  }
+  return false;
+}
+
+void Simulation::enqueue(Process& process, double time) {
+  time > now() ? events_.insert(process.event_, time) : enqueue_now(process);
+}
+
+bool Simulation::has_timer(const Process& process) {
+  return process.event_.home != Event::Home::kNone && process.status_ != Status::kPassive;
+}
+
+double Simulation::timer(const Process& process) const {
+  return process.event_.home == Event::Home::kOutside ? now() : process.event_.time;
+}
+
+void Simulation::postpone_deadline(Process& process, double pause) {
+  Event stamp;
+  events_.stamp(stamp, process.deadline_ + pause);
+  process.deadline_ = stamp.time;
+  process.deadline_order_ = stamp.order;
+}
+
+void Simulation::fail_delay(double delay) {
+  fail("bad-delay", fmt::format("a delay must be 0 or more, but this one is {}", delay));
+}
+
+void Simulation::fail_outside_step(const char* action) {
+  fail("outside-step", fmt::format("{} needs a running process, but there is none", action));
+}
+
+}  // namespace csim
