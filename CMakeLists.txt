@@ -25,6 +25,7 @@ find_package(fmt REQUIRED)
 
 add_subdirectory(runtime)
 if(CSIM_BUILD_COMPILER)
+  include(cmake/precompile.cmake)
   add_subdirectory(compiler/toolchain)
   add_subdirectory(compiler)
 endif()

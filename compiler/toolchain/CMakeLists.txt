@@ -1,6 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(csimc_toolchain STATIC ${sources})
 target_include_directories(csimc_toolchain PUBLIC ..)
+target_link_libraries(csimc_toolchain PRIVATE fmt::fmt)
+add_dependencies(csimc_toolchain csim_prelude)
 
 list(JOIN CSIM_MODEL_FLAGS " " model_flags)
 set_source_files_properties(cxx.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -15,6 +15,17 @@ namespace {
 // #include "..." looks beside this file first, so it has a name that no model would include.
 constexpr const char* kGenerated = "csimc-generated.cpp";
 
+// A library's image exports one function, and that function calls the model's static initialisers
+// itself: an error in one must not be thrown through dlopen. See runtime/src/library/entry.cpp.
+constexpr const char* kImageExports = "{ global: csim_run_image; local: *; };";
+constexpr const char* kImageSections = R"(SECTIONS {
+  .csim_initialisers : ALIGN(8) {
+    csim_initialisers_begin = .;
+    KEEP(*(.init_array))
+    csim_initialisers_end = .;
+  }
+} INSERT BEFORE .init_array;)";
+
 Command operator+(Command first, const Command& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -25,10 +36,10 @@ Command words(const std::string& text) {
   return {std::istream_iterator<std::string>(stream), {}};
 }
 
-// CXX is a path, which may hold spaces, or several words, as in "ccache g++".
-Command chosen_compiler() {
-  const char* chosen = std::getenv("CXX");
-  if (chosen == nullptr || words(chosen).empty()) return {"c++"};
+// The variable holds a path, which may have spaces, or several words, as in "ccache g++".
+Command chosen_program(const char* variable, const char* otherwise) {
+  const char* chosen = std::getenv(variable);
+  if (chosen == nullptr || words(chosen).empty()) return {otherwise};
   std::error_code ignored;
   return fs::is_regular_file(chosen, ignored) ? Command{chosen} : words(chosen);
 }
@@ -48,7 +59,7 @@ Cxx::Cxx(const Options& options, std::vector<std::string>& inputs, std::vector<M
     : options_(options),
       inputs_(inputs),
       messages_(messages),
-      program_(chosen_compiler()),
+      program_(chosen_program("CXX", "c++")),
       is_clang_(run({"--version"}).output.find("clang") != std::string::npos) {}
 
 std::string Cxx::preprocess(std::string_view text) {
@@ -66,22 +77,50 @@ void Cxx::check(std::string_view code) {
   }
 }
 
-fs::path Cxx::build_executable(std::string_view code) {
-  fs::path executable = scratch("executable");
-  const Finished linked = link(compile_objects(code, {}), {}, executable);
-  if (linked.ok) return executable;
+fs::path Cxx::build_object(std::string_view code, const Command& flags) {
+  translate(generated_code_command(code) + flags + Command{"-c", "-o", scratch("model.o")});
+  return scratch("model.o");
+}
 
-  // The linker knows source lines only from debug information, which is too slow to make always.
-  const Finished again = link(compile_objects(code, {"-g", "-O0", "-w"}), {}, executable);
-  const std::vector<Message> errors = read_linker_output(again.ok ? linked.output : again.output,
-                                                         {installation_.include, scratch_.path()});
-  messages_.insert(messages_.end(), errors.begin(), errors.end());
-  throw Failure{};
+fs::path Cxx::build_executable(std::string_view code) { return compile_and_link(code, {}, {}); }
+
+fs::path Cxx::build_image(std::string_view code) {
+  write_file(scratch("exports"), kImageExports);
+  write_file(scratch("sections"), kImageSections);
+  return compile_and_link(
+      code, {"-fPIC"},
+      {"-shared", "-Wl,-z,defs", "-Xlinker", "--version-script=" + scratch("exports").string(),
+       "-T", scratch("sections"), "-Wl,--whole-archive", installation_.lib / "libcsim_library.a",
+       "-Wl,--no-whole-archive"});
+}
+
+fs::path Cxx::build_archive(const LibrarySource& source, const fs::path& image) {
+  write_file(scratch(kGenerated), source.header() + source.definition(image));
+  const fs::path object = scratch(source.name() + "-library.o");
+  const Finished compiled = run(base_command() + Command{"-w", "-fPIC", "-fvisibility=default",
+                                                         "-c", scratch(kGenerated), "-o", object});
+  if (!compiled.ok) {
+    fail("library-name", "'" + source.name() +
+                             "' cannot name a C++ namespace; "
+                             "choose another name with -o libNAME.a");
+  }
+  const Command archiver = chosen_program("AR", "ar");
+  const Finished archived =
+      launcher_.run(archiver + Command{"rcs", scratch("library.a"), object}, scratch_.path());
+  if (!archived.ok) {
+    fail("link-error",
+         "the archiver '" + archiver.front() + "' failed; install binutils, or name another in AR");
+  }
+  return scratch("library.a");
+}
+
+Command Cxx::base_command() const {
+  return words(CSIM_MODEL_FLAGS) +
+         Command{"-O" + std::to_string(options_.optimization), "-I", installation_.include};
 }
 
 Command Cxx::compile_command() const {
-  Command command = words(CSIM_MODEL_FLAGS);
-  command.push_back("-O" + std::to_string(options_.optimization));
+  Command command = base_command();
   if (options_.debug) command.emplace_back("-g");
   // Only warnings that nearly always mean a wrong result.
   command = command + words(
@@ -90,8 +129,7 @@ Command Cxx::compile_command() const {
   command = command + words(is_clang_ ? "-fno-caret-diagnostics"
                                       : "-fno-diagnostics-show-caret -Wno-maybe-uninitialized "
                                         "-fdiagnostics-column-unit=byte -fmax-errors=20");
-  command = command + Command{"-iquote", path_argument(fs::path(options_.model).parent_path()),
-                              "-I", installation_.include};
+  command = command + Command{"-iquote", path_argument(fs::path(options_.model).parent_path())};
   for (const std::string& folder : options_.include_folders) {
     command.push_back("-I" + path_argument(folder));
   }
@@ -101,12 +139,13 @@ Command Cxx::compile_command() const {
 
 Command Cxx::generated_code_command(std::string_view code) const {
   write_file(scratch(kGenerated), code);
-  return compile_command() + Command{scratch(kGenerated)};
+  Command command = compile_command() + Command{scratch(kGenerated)};
+  // g++ takes prelude.h.gch, the precompiled runtime, if that fits; prelude.h itself is empty.
+  return is_clang_ ? command : command + Command{"-include", installation_.lib / "csim/prelude.h"};
 }
 
-Command Cxx::compile_objects(std::string_view code, const Command& flags) {
-  Command objects = {scratch("model.o")};
-  translate(generated_code_command(code) + flags + Command{"-c", "-o", objects.back()});
+Command Cxx::compile_all(std::string_view code, const Command& flags) {
+  Command objects = {build_object(code, flags)};
   for (const std::string& source : options_.sources) {
     if (is_linker_input(source)) {
       objects.push_back(path_argument(source));
@@ -119,16 +158,29 @@ Command Cxx::compile_objects(std::string_view code, const Command& flags) {
   return objects;
 }
 
-Finished Cxx::link(const Command& objects, const Command& flags, const fs::path& output) const {
-  // Symbols are bound at the start, or each forked run of an experiment would bind them again.
-  Command command =
-      words(CSIM_MODEL_FLAGS) + flags + Command{"-Wl,--gc-sections,-z,now", "-o", output} + objects;
+fs::path Cxx::compile_and_link(std::string_view code, const Command& compile_flags,
+                               const Command& link_flags) {
+  Command libraries = link_flags;
   for (const std::string& folder : options_.library_folders) {
-    command.push_back("-L" + path_argument(folder));
+    libraries.push_back("-L" + path_argument(folder));
   }
-  for (const std::string& library : options_.libraries) command.push_back("-l" + library);
-  return run(command + Command{installation_.lib / "libcsim_model.a",
-                               installation_.lib / "libcsim_runtime.a"});
+  for (const std::string& library : options_.libraries) libraries.push_back("-l" + library);
+  libraries = libraries + Command{installation_.lib / "libcsim_model.a",
+                                  installation_.lib / "libcsim_runtime.a"};
+  // Symbols are bound at the start, or each forked run of an experiment would bind them again.
+  const Command link =
+      words(CSIM_MODEL_FLAGS) + Command{"-Wl,--gc-sections,-z,now", "-o", scratch("linked")};
+
+  const Finished linked = run(link + compile_all(code, compile_flags) + libraries);
+  if (linked.ok) return scratch("linked");
+
+  // The linker knows source lines only from debug information, which is too slow to make always.
+  const Finished again =
+      run(link + compile_all(code, compile_flags + Command{"-g", "-O0", "-w"}) + libraries);
+  const std::vector<Message> errors = read_linker_output(again.ok ? linked.output : again.output,
+                                                         {installation_.include, scratch_.path()});
+  messages_.insert(messages_.end(), errors.begin(), errors.end());
+  throw Failure{};
 }
 
 void Cxx::translate(Command command) {

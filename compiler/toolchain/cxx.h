@@ -6,6 +6,7 @@
 
 #include "toolchain/files.h"
 #include "toolchain/installation.h"
+#include "toolchain/library_source.h"
 #include "toolchain/subprocess.h"
 #include "toolchain/toolchain.h"
 
@@ -19,14 +20,21 @@ class Cxx {
 
   std::string preprocess(std::string_view text);
   void check(std::string_view code);
-  // Returns the executable, which is removed when the Cxx goes.
+
+  // These return a file that is removed when the Cxx goes.
+  fs::path build_object(std::string_view code, const Command& flags);
   fs::path build_executable(std::string_view code);
+  // The shared object of which each run of a library loads a private copy.
+  fs::path build_image(std::string_view code);
+  fs::path build_archive(const LibrarySource& source, const fs::path& image);
 
  private:
+  Command base_command() const;
   Command compile_command() const;
   Command generated_code_command(std::string_view code) const;
-  Command compile_objects(std::string_view code, const Command& flags);
-  Finished link(const Command& objects, const Command& flags, const fs::path& output) const;
+  Command compile_all(std::string_view code, const Command& flags);
+  fs::path compile_and_link(std::string_view code, const Command& compile_flags,
+                            const Command& link_flags);
   void translate(Command command);
   Finished run(const Command& arguments) const;
   fs::path scratch(const std::string& name) const { return scratch_.path() / name; }

@@ -1,6 +1,22 @@
 #include "toolchain/depfile.h"
 
+#include <filesystem>
+#include <set>
+
 namespace csimc::toolchain {
+namespace {
+
+std::string escaped(const std::string& path) {
+  std::string text;
+  for (const char letter : path) {
+    if (letter == ' ' || letter == '#') text += '\\';
+    if (letter == '$') text += '$';
+    text += letter;
+  }
+  return text;
+}
+
+}  // namespace
 
 std::vector<std::string> read_depfile(std::string_view rule) {
   std::vector<std::string> files(1);
@@ -17,6 +33,14 @@ std::vector<std::string> read_depfile(std::string_view rule) {
   }
   std::erase(files, "");
   return files;
+}
+
+std::string write_depfile(const std::string& output, const std::vector<std::string>& inputs) {
+  std::set<std::string> files;
+  for (const std::string& input : inputs) files.insert(std::filesystem::absolute(input));
+  std::string rule = escaped(output) + ":";
+  for (const std::string& file : files) rule += " \\\n  " + escaped(file);
+  return rule + "\n";
 }
 
 }  // namespace csimc::toolchain

@@ -68,6 +68,11 @@ void PendingOutput::fill(const fs::path& file) {
   if (error) refuse(error.message());
 }
 
+void PendingOutput::write(std::string_view text) {
+  fs::remove(temporary_);  // made anew, it gets the permissions of any other file
+  write_file(temporary_, text);
+}
+
 void PendingOutput::commit(const std::vector<std::string>& inputs) {
   refuse_inputs(inputs);
   std::error_code error;

@@ -37,6 +37,7 @@ class PendingOutput {
 
   // Takes over the contents and permissions of `file`.
   void fill(const fs::path& file);
+  void write(std::string_view text);
   // `inputs` is asked for again, since compiling finds more of them.
   void commit(const std::vector<std::string>& inputs);
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "toolchain/cxx.h"
+#include "toolchain/depfile.h"
 
 namespace csimc::toolchain {
 namespace {
@@ -18,6 +19,32 @@ Outcome with_compiler(const Options& options, std::vector<std::string>& inputs, 
     if (!failure.message.text.empty()) outcome.messages.push_back(failure.message);
   }
   return outcome;
+}
+
+// `csimc -o a.csim b.csim` is far more likely a slip than a wish.
+void refuse_source_name(const fs::path& output) {
+  for (const char* ending : {".csim", ".tsim", ".c", ".cc", ".cpp", ".h", ".hpp"}) {
+    if (output.extension() == ending) {
+      fail("cannot-write", "cannot write '" + output.string() +
+                               "': that is the name of a source file; name another output with -o");
+    }
+  }
+}
+
+// `make` returns the finished file, and adds to `inputs` on the way.
+template <class Make>
+void build(const Options& options, const std::vector<std::string>& inputs,
+           const std::string& output, Make make) {
+  PendingOutput product(output, inputs);
+  refuse_source_name(output);
+  product.fill(make());
+  if (!options.depfile.empty()) {
+    PendingOutput depfile(options.depfile, inputs);
+    refuse_source_name(options.depfile);
+    depfile.write(write_depfile(output, inputs));
+    depfile.commit(inputs);
+  }
+  product.commit(inputs);
 }
 
 }  // namespace
@@ -37,9 +64,28 @@ Outcome Toolchain::check(std::string_view code) {
 
 Outcome Toolchain::build_executable(std::string_view code, const std::string& output) {
   return with_compiler(options_, inputs_, [&](Cxx& cxx, Outcome&) {
-    PendingOutput executable(output, inputs_);
-    executable.fill(cxx.build_executable(code));
-    executable.commit(inputs_);
+    build(options_, inputs_, output, [&] { return cxx.build_executable(code); });
+  });
+}
+
+Outcome Toolchain::build_object(std::string_view code, const std::string& output) {
+  return with_compiler(options_, inputs_, [&](Cxx& cxx, Outcome&) {
+    build(options_, inputs_, output, [&] { return cxx.build_object(code, {}); });
+  });
+}
+
+Outcome Toolchain::build_library(std::string_view code,
+                                 const std::vector<LibraryParameter>& parameters,
+                                 const std::string& output) {
+  return with_compiler(options_, inputs_, [&](Cxx& cxx, Outcome&) {
+    const LibrarySource source(output, parameters);
+    PendingOutput header(source.header_path(), inputs_);
+    header.write(source.header());
+    build(options_, inputs_, output, [&] {
+      fs::path archive = cxx.build_archive(source, cxx.build_image(code));
+      header.commit(inputs_);
+      return archive;
+    });
   });
 }
 

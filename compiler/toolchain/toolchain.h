@@ -18,6 +18,15 @@ struct Options {
   std::vector<std::string> libraries;        // -l
   int optimization = 2;                      // -O
   bool debug = false;                        // -g
+  std::string depfile;                       // if named, gets a Makefile rule for each build
+};
+
+// A model's Parameter, as a field of the struct that a library's header declares.
+struct LibraryParameter {
+  std::string type;
+  std::string name;
+  std::string default_text;
+  std::string help;
 };
 
 struct Outcome {
@@ -36,6 +45,11 @@ class Toolchain {
   Outcome check(std::string_view code);
   // Replaces `output` atomically, and never if it is an input. A failure leaves it as it was.
   Outcome build_executable(std::string_view code, const std::string& output);
+  // Likewise, an object file to be linked with csim::model.
+  Outcome build_object(std::string_view code, const std::string& output);
+  // Likewise, the archive libNAME.a and beside it the header NAME.h, which declares NAME::run.
+  Outcome build_library(std::string_view code, const std::vector<LibraryParameter>& parameters,
+                        const std::string& output);
 
   // Names a file that the model depends on and that the C++ compiler does not get to see.
   void add_input(const std::string& path);
