@@ -41,6 +41,8 @@ class Simulation {
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
+  // The destructor's first half: ends every process, job and queue, and keeps the layers.
+  void end_records();
 
   constexpr const double& now() const { return events_.now(); }
   // The process whose step it is, or for which a destructor or condition runs. Else null.

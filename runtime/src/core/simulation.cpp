@@ -13,9 +13,8 @@ bool goes_first(Cause cause) {
 
 }  // namespace
 
-// Processes end first, since their destructors may use anything else. Pools go last, since any
-// destructor may check a reference.
-Simulation::~Simulation() {
+// Processes end first, since their destructors may use anything else.
+void Simulation::end_records() {
   const auto for_each_living = [this](auto* kind, auto end) {
     bool any = false;
     for (std::size_t index = 0; index < layers_.size();
@@ -38,6 +37,11 @@ Simulation::~Simulation() {
   }
   for_each_living(static_cast<Pool*>(nullptr),
                   [](Pool& pool, Pooled& record) { pool.destroy(record); });
+}
+
+// Pools go last, since any destructor may check a reference.
+Simulation::~Simulation() {
+  end_records();
   std::stable_partition(layers_.begin(), layers_.end(), [](const LayerEntry& entry) {
     return dynamic_cast<Pool*>(entry.layer.get()) != nullptr;
   });
