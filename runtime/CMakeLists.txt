@@ -19,6 +19,8 @@ list(REMOVE_ITEM runtime_sources ${model_sources} "")
 csim_add_runtime_library(runtime ${runtime_sources})
 find_package(Boost 1.74 REQUIRED)
 target_link_libraries(csim_runtime PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+find_path(FCCP_INCLUDE_DIR libfccp/csv.h REQUIRED)
+target_include_directories(csim_runtime SYSTEM PRIVATE ${FCCP_INCLUDE_DIR})
 
 # csim::model is the rest of a compiled model: its one simulation, its command line and its runs.
 if(model_sources)

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "csim/spans.h"
+
+namespace csim {
+
+inline constexpr long kDefaultBins = 100;
+inline constexpr long kMostBins = 100'000;
+
+// A reading of a histogram's bins. Shares are of the whole weight, and come with the half-widths of
+// their 95% intervals.
+struct BinTable {
+  struct Row {
+    double from;
+    double to;
+    double weight;  // a count, or a time
+    double share;
+    double share_half_width;
+    double distribution;  // the share below `to`
+    double distribution_half_width;
+  };
+
+  double width = 0;
+  // The underflow, the bins in order, and the overflow. Empty if there are no data.
+  std::vector<Row> rows;
+};
+
+// Weights in bins of one width, between an underflow and an overflow, batch by batch.
+//
+// Without a given width, the range follows the data. The width is then a power of two and the edges
+// are multiples of it, so each old bin falls wholly into a new one.
+class Bins {
+ public:
+  // With a `width`, the bins start at 0. `batch` is the weight of the first batches, or 0.
+  Bins(double width, long count, double batch);
+  // Fails unless these suit the constructor.
+  static void check(double width, long count);
+
+  void add(double value, double weight) {
+    total_ += weight;
+    if (total_ >= next_boundary_ || value < low_ || value >= high_) [[unlikely]] {
+      add_at_edge(value, weight);
+    } else {
+      batches_.open().weights[slot_of(value)] += weight;
+    }
+  }
+
+  BinTable table() const;
+
+ private:
+  struct Batch {
+    std::vector<double> weights;  // by slot
+
+    void merge(const Batch& other);
+    void reset();
+  };
+
+  // 0 is the underflow, and count_ + 1 the overflow.
+  std::size_t slot_of(double value) const {
+    double scaled = value * inverse_width_;
+    scaled = scaled > first_ - 1 ? scaled : first_ - 1;
+    scaled = scaled < first_ + count_ ? scaled : first_ + count_;
+    const auto truncated = static_cast<long>(scaled);
+    const long floor = truncated - (static_cast<double>(truncated) > scaled ? 1 : 0);
+    return static_cast<std::size_t>(floor - static_cast<long>(first_) + 1);
+  }
+  void add_at_edge(double value, double weight);
+  void cover(const Extremes& range, double least_width);
+  Batch whole() const;
+  Extremes used_edges(const Batch& batch) const;
+  bool suits_whole_bins() const;
+  BinTable raw_table() const;
+
+  double total_ = 0;
+  double next_boundary_ = 0;
+  // Values in [low_, high_) need no new range.
+  double low_ = -std::numeric_limits<double>::infinity();
+  double high_ = std::numeric_limits<double>::infinity();
+  double inverse_width_ = 1;
+  double first_ = 0;  // the first bin's lower edge, in widths
+  double count_;
+  double width_;
+  bool finds_range_;
+  Spans<Batch> batches_;
+};
+
+}  // namespace csim

@@ -1,0 +1,167 @@
+#include "csim/measure.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "csim/error.h"
+#include "statistics/refuse.h"
+#include "statistics/student.h"
+
+namespace csim {
+namespace {
+
+Summary means_of(const Course& batches) {
+  Tally means;
+  for (const Stretch& batch : batches.finished()) means.add(batch.mean());
+  return means.summary();
+}
+
+}  // namespace
+
+Measure::Measure(Statistics& owner, Kind kind, bool is_histogram)
+    : Statistic(owner, is_histogram ? "Histogram" : "Moment"),
+      is_level_(kind == Kind::kLevel),
+      distribution_(is_histogram ? new Distribution : nullptr),
+      level_(owner.now()),
+      batching_{owner.now()} {
+  if (!is_level_) return;
+  level_.keep_batches();
+  show_level(level_);
+}
+
+void Measure::clear(double now) {
+  values_ = {};
+  level_.clear(now);
+  if (distribution_) *distribution_ = {};
+  checkpoint_ = until_checkpoint_ = 1;
+  batching_ = {now};
+  batch_number = std::min(batch_number, 0L);
+}
+
+void Measure::pass_checkpoint(double now) {
+  const long position = checkpoint_;
+  if (batching_.end == 0) begin_batch();
+  if (!is_level_) settle_values();
+  if (position == batching_.end) {
+    batching_.means.add(std::exchange(batching_.sum, 0) / batching_.size);
+    batching_.end = 0;
+    if (batch_number++ < 0) return clear(now);
+  }
+  checkpoint_ = std::max(batching_.end, position + 1);
+  if (!is_level_) {
+    checkpoint_ = std::min(checkpoint_, static_cast<long>(batching_.doubling.next_boundary()));
+  }
+  until_checkpoint_ = checkpoint_ - position;
+}
+
+// Called with the batch's first value already added.
+void Measure::begin_batch() {
+  if (batch_size < 1) {
+    until_checkpoint_ = 1;
+    refuse_statistic("Max_Values_in_Batch must be 1 or more", batch_size);
+  }
+  if (batch_size != batching_.size) batching_.means.clear();
+  batching_.size = batch_size;
+  batching_.end = checkpoint_ - 1 + batch_size;
+}
+
+// Hands the values since the last checkpoint to both kinds of batch.
+void Measure::settle_values() {
+  const double mean = values_.mean_since(batching_.at_checkpoint);
+  batching_.sum += mean * (values_.weight() - batching_.at_checkpoint.weight());
+  batching_.doubling.extend(values_.weight(), mean, {});
+  values_.recentre();
+  batching_.at_checkpoint = values_;
+}
+
+Summary Measure::summary(double now) const {
+  if (batch_number < 0) return {};
+  return is_level_ ? level_.summary(now) : values_;
+}
+
+double Measure::variance(double now) const {
+  return is_level_ ? summary(now).variance() : summary(now).sample_variance();
+}
+
+double Measure::half_width(double now, double confidence) const {
+  if (!(0 < confidence && confidence < 1)) {
+    refuse_statistic("a confidence level lies between 0 and 1, as 0.95 does", confidence);
+  }
+  if (batch_number < 0) return kNoData;
+  if (is_level_) return student_half_width(means_of(level_.batches(now)), confidence);
+  return student_half_width(
+      batching_.size.is_default() ? means_of(batching_.doubling) : batching_.means.summary(),
+      confidence);
+}
+
+const Measure::Distribution& Measure::distribution(const char* asked_for) const {
+  if (!distribution_) {
+    fail("not-a-histogram", std::string("a moment has no ") + asked_for +
+                                "; make it with NewHistogram in place of NewMoment");
+  }
+  return *distribution_;
+}
+
+double Measure::quantile(double now, double share) const {
+  const Quantiles& settled = distribution("quantiles").quantiles;
+  if (!(0 <= share && share <= 1)) {
+    refuse_statistic("a quantile's share lies from 0 to 1, as 0.95 does", share);
+  }
+  const Summary all = summary(now);
+  if (all.weight() == 0 || share == 0) return all.minimum();
+  if (share == 1) return all.maximum();
+  if (!is_level_) return std::clamp(settled.at(share), all.minimum(), all.maximum());
+  Quantiles current = settled;
+  current.add(level_.value(), now - level_.since());
+  return std::clamp(current.at(share), all.minimum(), all.maximum());
+}
+
+Bins Measure::new_bins() const {
+  Bins::check(bin_width, bin_count);
+  const int first_batch = batch_size.is_default() ? 1 : std::max<int>(batch_size, 1);
+  return {bin_width, bin_count, is_level_ ? 0.0 : first_batch};
+}
+
+void Measure::begin_bins() {
+  distribution_->bins = Owned(new Bins(new_bins()));
+  distribution_->bin_width = bin_width;
+  distribution_->bin_count = bin_count;
+}
+
+BinTable Measure::bin_table(double now) const {
+  const Distribution& settled = distribution("bins");
+  if (settled.bins && (settled.bin_width != bin_width || settled.bin_count != bin_count)) {
+    fail("bins-changed",
+         "TableScale or TableLength was changed after the histogram's first value; set them "
+         "before it, or call ClearMoment");
+  }
+  if (summary(now).weight() == 0) return {};
+  Bins current = settled.bins ? *settled.bins : new_bins();
+  if (is_level_ && now > level_.since()) current.add(level_.value(), now - level_.since());
+  return current.table();
+}
+
+void Measure::report(Results& readings, double now) const {
+  const Summary all = summary(now);
+  readings.set("mean", all.mean());
+  readings.set("sd", std::sqrt(variance(now)));
+  readings.set("min", all.minimum());
+  readings.set("max", all.maximum());
+  if (!is_level_) {
+    readings.set("count", all.weight());
+    readings.set("sum", all.sum());
+    readings.set("rate", ratio_or_no_data(all.weight(), now - batching_.started));
+  }
+  if (!distribution_) return;
+  for (const int percent : {50, 90, 95, 99}) {
+    readings.set('p' + std::to_string(percent), quantile(now, percent / 100.0));
+  }
+}
+
+void Measure::refuse_change() {
+  fail("not-a-level", "Accumulate changes a level; make it with FUNCTION in place of SEQUENCE");
+}
+
+void Measure::refuse_nan() { refuse_statistic("a histogram takes only numbers", kNoData); }
+
+}  // namespace csim
