@@ -21,6 +21,9 @@ find_package(Boost 1.74 REQUIRED)
 target_link_libraries(csim_runtime PRIVATE $<BUILD_INTERFACE:Boost::headers>)
 find_path(FCCP_INCLUDE_DIR libfccp/csv.h REQUIRED)
 target_include_directories(csim_runtime SYSTEM PRIVATE ${FCCP_INCLUDE_DIR})
+# g++ warns of a strncpy inside that header, although the header ends the string itself.
+set_source_files_properties(src/csv/records.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-truncation>)
 
 # csim::model is the rest of a compiled model: its one simulation, its command line and its runs.
 if(model_sources)

@@ -29,7 +29,7 @@ struct Extremes {
   }
 };
 
-// Weighted values. Without any weight, each reading but weight() and sum() is NaN.
+// Weighted values. Readings are NaN after a NaN value and, but for the sum, without any weight.
 class Summary {
  public:
   void add(double value, double weight) {
@@ -50,8 +50,8 @@ class Summary {
   double mean_square() const;
   double variance() const;         // divides by the weight
   double sample_variance() const;  // divides by the weight less 1
-  double minimum() const { return weight_ > 0 ? extremes_.least : kNoData; }
-  double maximum() const { return weight_ > 0 ? extremes_.greatest : kNoData; }
+  double minimum() const { return has_data() ? extremes_.least : kNoData; }
+  double maximum() const { return has_data() ? extremes_.greatest : kNoData; }
 
   // The mean of what was added since this was `earlier`, with no recentre() in between.
   double mean_since(const Summary& earlier) const {
@@ -62,6 +62,7 @@ class Summary {
   const Extremes& extremes() const { return extremes_; }
 
  private:
+  bool has_data() const { return weight_ > 0 && offsets_ == offsets_; }
   void move_centre(double centre);
 
   double centre_ = 0;

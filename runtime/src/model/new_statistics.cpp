@@ -10,7 +10,7 @@ constexpr int kTableFunction = -2;
 
 template <class T, class... Arguments>
 Handle<T> make(OptionalName name, Arguments&&... arguments) {
-  T& made = simulation.layer<Statistics>().make<T>(std::forward<Arguments>(arguments)...);
+  T& made = layer<Statistics>().make<T>(std::forward<Arguments>(arguments)...);
   made.name_once(name);
   return Handle<T>(made);
 }

@@ -42,7 +42,7 @@ std::string table_text(const Measure& histogram, double now) {
 
 }  // namespace
 
-constinit void (*histogram_sink)(const std::string&) = write_sim_data;
+void (*histogram_sink)(const std::string&) = write_sim_data;
 
 void write_sim_data(const std::string& contents) {
   static long number = 0;

@@ -32,7 +32,7 @@ void Summary::move_centre(double centre) {
 }
 
 double Summary::mean() const {
-  if (weight_ <= 0 || std::isnan(offsets_)) return kNoData;
+  if (!has_data()) return kNoData;
   return std::clamp(sum() / weight_, extremes_.least, extremes_.greatest);
 }
 

@@ -91,7 +91,7 @@ inline long Residual(StationType s) { return s->present(); }
 
 inline void ClearMoment(MomentType m) { m->clear(simulation.now()); }
 inline void ClearStation(StationType s) { s->clear(simulation.now()); }
-inline void ClearStatistics() { simulation.layer<Statistics>().clear(); }
+inline void ClearStatistics() { layer<Statistics>().clear(); }
 
 inline void TimeSeries(TimeSeriesType s, double x) { s->add(simulation.now(), x); }
 inline void TimeSeriesIndex(TimeSeriesType s, long index, double x) {
