@@ -1,0 +1,48 @@
+#pragma once
+
+// The files that --json, --csv and --records ask for, from one run or from many.
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "model/driver/output_file.h"
+#include "model/driver/summary.h"
+
+namespace csim::model {
+
+class Outputs {
+ public:
+  // Finds out now, before anything runs, whether the files can be written.
+  explicit Outputs(const Options& options);
+
+  static bool wanted(const Options& options);
+
+  // Why a run's rows cannot join those of earlier runs, if they cannot.
+  std::optional<Error> objection_to(const std::vector<RecordRows>& records) const;
+  void add_records(const RecordRows& piece);
+  // No output will replace these.
+  void protect(const FilesRead& files);
+
+  // Replaces the files. One that cannot be written does not keep the others from it.
+  void commit(const ExperimentSummary& summary);
+
+ private:
+  struct Table {
+    std::string header;
+    OutputFile file;
+  };
+
+  void refuse_to_replace_input(const OutputFile& file) const;
+  void claim(const OutputFile& file);
+
+  const Options& options_;
+  std::set<std::string> inputs_;
+  std::set<std::string> targets_;
+  std::optional<OutputFile> json_;
+  std::optional<OutputFile> csv_;
+  std::map<std::string, Table> tables_;
+};
+
+}  // namespace csim::model

@@ -1,0 +1,79 @@
+#pragma once
+
+// The operating system, as far as the driver needs it. Failures throw std::system_error.
+//
+// A model's global variable has its plain name as its linker symbol, so `bool open` or
+// `ResourceType fork[5]` takes the place of the C library's function in the whole executable.
+// The driver therefore calls no function with an everyday name; what it needs of those is here.
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace csim::model {
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int get() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+
+ private:
+  int number_ = -1;
+};
+
+// `action` reads "cannot write runs.csv"; errno supplies the cause.
+[[noreturn]] void throw_system_error(const std::string& action);
+
+Descriptor open_file(const std::string& path, int flags);
+// Creates `prefix` + six random characters + `suffix`, with the permissions of any new file.
+std::pair<Descriptor, std::string> create_unique_file(const std::string& prefix,
+                                                      const std::string& suffix);
+Descriptor create_memory_file();
+void create_directories(const std::string& path);
+// Sorted, without "." and "..".
+std::vector<std::string> list_directory(const std::string& path);
+void check_writable(const std::string& path);
+bool same_regular_file(const std::string& first, const std::string& second);
+
+uint64_t file_size(const Descriptor& file);
+// Fewer than `size` bytes only at the end of the file.
+std::string read_at(const Descriptor& file, uint64_t offset, size_t size);
+// `name` is for the message.
+void write_all(const Descriptor& file, std::string_view bytes, const std::string& name);
+
+std::pair<Descriptor, Descriptor> create_socket_pair();
+// Both return false once the other end has gone. receive_some waits for at least one byte.
+bool send_all(const Descriptor& socket, std::string_view bytes);
+bool receive_some(const Descriptor& socket, std::string& buffer);
+
+// Blocks the signals, and returns a descriptor that is readable while one of them is pending.
+Descriptor watch_signals(std::initializer_list<int> signals);
+// The number of a pending signal, or 0.
+int take_signal(const Descriptor& watch);
+void unblock_signals();
+void set_signal_action(int number, void (*handler)(int));
+
+pid_t fork_process();
+void kill_process(pid_t process, int signal_number);
+// Returns the status as waitpid gives it.
+int wait_for_process(pid_t process);
+int usable_cores();
+// Each worker and each table of records takes a descriptor.
+void raise_descriptor_limit();
+
+}  // namespace csim::model
