@@ -12,11 +12,6 @@ namespace {
 
 using ValueAt = std::function<ParameterValue(size_t)>;
 
-[[noreturn]] void refuse_size() {
-  throw UsageError("an experiment has at most " + counted(kMaxScenarios, "scenario") +
-                   ", and this one would have more");
-}
-
 size_t range_size(const std::string& sweep, long double from, long double to, long double step,
                   long double slack) {
   if (!std::isfinite(from) || !std::isfinite(to) || !std::isfinite(step)) {
@@ -26,9 +21,8 @@ size_t range_size(const std::string& sweep, long double from, long double to, lo
   if ((to - from) / step < 0) {
     throw UsageError("the range " + sweep + " is empty: its step leads away from its end");
   }
-  const long double steps = std::floor((to - from) / step + slack);
-  if (steps >= kMaxScenarios) refuse_size();
-  return static_cast<size_t>(steps) + 1;
+  // Plan refuses what is too large; it only has to stay so.
+  return static_cast<size_t>(std::fmin((to - from) / step + slack, 2.0L * kMaxScenarios)) + 1;
 }
 
 // How many decimals the shortest text of a number has.
@@ -101,6 +95,12 @@ std::pair<size_t, ValueAt> sweep_values(const ParameterDescription& parameter,
 
 }  // namespace
 
+void check_scenario_count(size_t count) {
+  if (count <= kMaxScenarios) return;
+  throw UsageError("an experiment has at most " + counted(kMaxScenarios, "scenario") +
+                   ", and this one would have more");
+}
+
 Axis parse_sweep(ParameterTable parameters, const std::string& sweep) {
   const auto [name, text] = split_assignment(sweep, "--sweep NAME=a,b,c or NAME=from:to:step");
   const size_t parameter = find_parameter(parameters, name);
@@ -128,7 +128,7 @@ Plan::Plan(ParameterTable parameters, const Options& options) : fixed_(options.s
       given[parameter] = true;
     }
     size_ *= axis.size;
-    if (size_ > kMaxScenarios) refuse_size();
+    check_scenario_count(size_);
   }
   if (options.precision.empty() && size_ * options.replication_count() > kMaxRuns) {
     throw UsageError("an experiment has at most " + counted(kMaxRuns, "run") +

@@ -27,6 +27,7 @@ struct Axis {
 };
 
 // All of these throw UsageError.
+void check_scenario_count(size_t count);
 Axis parse_sweep(ParameterTable parameters, const std::string& sweep);
 Axis read_scenario_file(ParameterTable parameters, const std::string& path);
 
