@@ -26,7 +26,12 @@ set_source_files_properties(src/csv/records.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-truncation>)
 
 # csim::model is the rest of a compiled model: its one simulation, its command line and its runs.
-if(model_sources)
-  csim_add_runtime_library(model ${model_sources})
-  target_link_libraries(csim_model PUBLIC csim::runtime)
+csim_add_runtime_library(model ${model_sources})
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+target_link_libraries(csim_model PUBLIC csim::runtime
+  PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(mpi)
 endif()

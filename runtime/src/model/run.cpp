@@ -124,7 +124,8 @@ Error current_error() {
     return error_here("uncaught-exception",
                       "uncaught " + current_exception_type() + ": " + error.what());
   } catch (...) {
-    return error_here("uncaught-exception", "uncaught exception of type " + current_exception_type());
+    return error_here("uncaught-exception",
+                      "uncaught exception of type " + current_exception_type());
   }
 }
 

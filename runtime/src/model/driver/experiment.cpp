@@ -180,8 +180,8 @@ class Experiment {
   void print(FILE* stream, const std::string& text) {
     if (text.empty()) return;
     progress_.make_way_for(text);
-    const bool written = std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
-                         std::fflush(stream) == 0;
+    const bool written =
+        std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
     if (stream != stdout) return;
     if (!written) throw_system_error("cannot write to standard output");
     output_ends_line_ = text.back() == '\n';
@@ -206,7 +206,8 @@ class Experiment {
   Progress progress_;
   size_t computed_ = 0;
   size_t runs_of_past_scenarios_ = 0;
-  size_t likely_runs_ = options_.precision.empty() ? options_.replication_count() : kMinPrecisionRuns;
+  size_t likely_runs_ =
+      options_.precision.empty() ? options_.replication_count() : kMinPrecisionRuns;
 };
 
 }  // namespace

@@ -55,7 +55,8 @@ void on_crash(int /*number*/, siginfo_t* information, void* /*context*/) {
   constexpr itimerval kPatience{{}, {5, 0}};
   setitimer(ITIMER_REAL, &kPatience, nullptr);
   flush_standard_output();
-  print_error(error_here("crash", std::string("the model crashed: ") + describe_crash(*information)));
+  print_error(
+      error_here("crash", std::string("the model crashed: ") + describe_crash(*information)));
   std::fflush(nullptr);
   _exit(1);
 }

@@ -39,7 +39,8 @@ Json scenario_facts(const ExperimentSummary& summary, const ScenarioSummary& sce
   return facts;
 }
 
-Json result_facts(const ExperimentSummary& summary, const ScenarioSummary& scenario, size_t result) {
+Json result_facts(const ExperimentSummary& summary, const ScenarioSummary& scenario,
+                  size_t result) {
   const Series& series = scenario.results.at(result);
   Json facts;
   facts["n"] = series.estimate.count();

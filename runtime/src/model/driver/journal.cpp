@@ -62,8 +62,7 @@ void Journal::index_file(const std::string& path) {
 
 std::optional<std::string> Journal::load(uint64_t key, const Entry& entry) {
   try {
-    std::string bytes =
-        read_at(open_for_reading(paths_[entry.file]), entry.offset, entry.size);
+    std::string bytes = read_at(open_for_reading(paths_[entry.file]), entry.offset, entry.size);
     if (digest_of(bytes, key) != entry.checksum) return std::nullopt;
     const std::optional<Products> products = decode_outcome(bytes, parameters_).products;
     if (!products || !unchanged(products->files_read)) return std::nullopt;

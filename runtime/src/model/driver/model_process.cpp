@@ -40,7 +40,8 @@ constinit ModelProcess* process = nullptr;
 }
 
 void print_warnings(const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings) std::fprintf(stderr, "warning: %s\n", warning.c_str());
+  for (const std::string& warning : warnings)
+    std::fprintf(stderr, "warning: %s\n", warning.c_str());
 }
 
 void deliver(FilesRead files_read) {

@@ -39,7 +39,9 @@ void Outputs::claim(const OutputFile& file) {
 }
 
 std::optional<Error> Outputs::objection_to(const std::vector<RecordRows>& records) const {
-  const auto columns = [](const std::string& header) { return header.substr(0, header.size() - 1); };
+  const auto columns = [](const std::string& header) {
+    return header.substr(0, header.size() - 1);
+  };
   for (const RecordRows& piece : records) {
     const auto table = tables_.find(piece.table);
     if (table == tables_.end() || table->second.header == piece.header) continue;

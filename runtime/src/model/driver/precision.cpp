@@ -52,7 +52,8 @@ PrecisionVerdict judge_precision(const ExperimentSummary& summary) {
   if (shortfalls.empty() || hopeless || runs >= most_runs) {
     return {true, joined(shortfalls, "; "), runs};
   }
-  const double likely = std::fmin(growth * static_cast<double>(runs), static_cast<double>(most_runs));
+  const double likely =
+      std::fmin(growth * static_cast<double>(runs), static_cast<double>(most_runs));
   return {false, "", static_cast<size_t>(likely)};
 }
 

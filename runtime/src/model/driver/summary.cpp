@@ -27,7 +27,8 @@ Settings ScenarioSummary::parameters() const {
   return parameter_sets.empty() ? scenario.settings : parameters({RunStatus::kOk, 0});
 }
 
-ExperimentSummary::ExperimentSummary(const ModelDescription& model, const Options& options, const Plan& plan)
+ExperimentSummary::ExperimentSummary(const ModelDescription& model, const Options& options,
+                                     const Plan& plan)
     : model_(model), options_(options), plan_(plan) {}
 
 void ExperimentSummary::add(size_t scenario, int replication, const Products* products) {

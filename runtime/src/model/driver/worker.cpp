@@ -100,17 +100,18 @@ class Worker {
     bool failed = status != 0 || products.empty();
     if (WIFSIGNALED(status)) {
       errors += error_line({"run-lost", "the run was ended by signal " +
-                                           std::to_string(WTERMSIG(status)) + " (" +
-                                           strsignal(WTERMSIG(status)) + ")"});
+                                            std::to_string(WTERMSIG(status)) + " (" +
+                                            strsignal(WTERMSIG(status)) + ")"});
     } else if (failed && WEXITSTATUS(status) != 1) {  // with 1, it has said why
       errors += error_line({"run-lost", "the run left without its results, with status " +
-                                           std::to_string(WEXITSTATUS(status))});
+                                            std::to_string(WEXITSTATUS(status))});
     }
     // The input's one byte tells whether the run has tried to read.
     if (lseek(input_.get(), 0, SEEK_CUR) != 0) {
       lseek(input_.get(), 0, SEEK_SET);
-      errors += error_line({"reads-input", "the model reads standard input, which the runs of an "
-                                          "experiment cannot share; use a Parameter or a file"});
+      errors += error_line({"reads-input",
+                            "the model reads standard input, which the runs of an "
+                            "experiment cannot share; use a Parameter or a file"});
       failed = true;
     }
     return encode_outcome(output_.take(), errors, failed ? "" : std::string_view(products));
