@@ -7,7 +7,7 @@
 #include <memory>
 #include <optional>
 
-#include "csim/lang/simulation.h"
+#include "csim/lang/core.h"
 #include "csim/lang/variates.h"
 #include "csim/statistics.h"
 #include "model/text.h"

@@ -100,7 +100,7 @@ int runs_until_stop(Study& study, double (*value)(int)) {
 }
 
 TEST_CASE("--precision stops at the first count that is enough") {
-  // For 9, 11, 9... and even n, the half-width is t / sqrt(n - 1): 0.4973 at 18. At 17 it is 0.529.
+  // For 9, 11, 9...: t s / sqrt(n) is 5.12% of the mean at 18 (t = 2.110), 4.97% at 19 (2.101).
   Study study({"--precision", "Wait=5%"});
   CHECK(runs_until_stop(study, [](int run) { return run % 2 == 1 ? 9.0 : 11.0; }) == 19);
   CHECK(judge_precision(study.summary).shortfall.empty());
