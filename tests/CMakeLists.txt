@@ -15,6 +15,7 @@ foreach(suite IN LISTS suites)
   target_link_libraries(test_${suite} PRIVATE csim::runtime csim_test_main)
   add_test(NAME runtime.${suite} COMMAND test_${suite})
 endforeach()
+target_link_libraries(test_model PRIVATE csim::model)
 
 if(NOT CSIM_BUILD_COMPILER)
   return()

@@ -83,8 +83,7 @@ TEST_CASE("a main with arguments gets those that belong to no option") {
 
 TEST_CASE("a range holds the decimal numbers that it names") {
   CHECK(labels({"--sweep", "Rate=0.1:0.4:0.1"}) == "Rate=0.1|Rate=0.2|Rate=0.3|Rate=0.4");
-  CHECK(labels({"--sweep", "Rate=0.3:-0.1:-0.1"}) ==
-        "Rate=0.3|Rate=0.2|Rate=0.1|Rate=0|Rate=-0.1");
+  CHECK(labels({"--sweep", "Rate=0.3:-0.1:-0.1"}) == "Rate=0.3|Rate=0.2|Rate=0.1|Rate=0|Rate=-0.1");
   CHECK(labels({"--sweep", "Rate=0:1:0.35"}) == "Rate=0|Rate=0.35|Rate=0.7");
   CHECK(labels({"--sweep", "Rate=1e-9:3e-9:1e-9"}) == "Rate=1e-09|Rate=2e-09|Rate=3e-09");
   CHECK(labels({"--sweep", "Rate=5:5:1"}) == "Rate=5");
@@ -92,8 +91,9 @@ TEST_CASE("a range holds the decimal numbers that it names") {
 }
 
 TEST_CASE("several sweeps give their product, the last varying fastest") {
-  CHECK(labels({"--sweep", "Policy=a:b,c", "--sweep", "Strict=0,1"}) ==
-        "Policy=a:b Strict=false|Policy=a:b Strict=true|Policy=c Strict=false|Policy=c Strict=true");
+  CHECK(
+      labels({"--sweep", "Policy=a:b,c", "--sweep", "Strict=0,1"}) ==
+      "Policy=a:b Strict=false|Policy=a:b Strict=true|Policy=c Strict=false|Policy=c Strict=true");
 }
 
 TEST_CASE("an impossible sweep is refused") {

@@ -152,7 +152,7 @@ class Experiment {
     }
     outputs_.protect(products->files_read);
     for (const RecordRows& piece : products->records) outputs_.add_records(piece);
-    for (std::string& contents : products->histogram_files) write_sim_data(std::move(contents));
+    for (const std::string& contents : products->histogram_files) write_sim_data(contents);
   }
 
   std::string of_scenario(RunId run) const {

@@ -130,8 +130,8 @@ void begin_run_for_worker(Options& options, Assignment assignment) {
   process = new ModelProcess(options);
   process->strict = true;
   process->products_file = std::move(assignment.products);
-  histogram_sink = [](std::string contents) {
-    process->products.histogram_files.push_back(std::move(contents));
+  histogram_sink = [](const std::string& contents) {
+    process->products.histogram_files.push_back(contents);
   };
   begin(assignment.task,
         {false, [](const RecordRows& piece) { process->products.records.push_back(piece); }});
