@@ -3,7 +3,9 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace csim {
 
@@ -28,12 +30,34 @@ struct Ziggurat {
 extern const Ziggurat kExponentialZiggurat;
 extern const Ziggurat kNormalZiggurat;
 
+// SplitMix64, as a throw-away generator that one output of a stream seeds. A method whose appetite
+// depends on its arguments runs on one, so that the stream's later draws do not depend on them.
+class SplitMix {
+ public:
+  using result_type = std::uint64_t;
+  static constexpr result_type min() { return 0; }
+  static constexpr result_type max() { return ~result_type{0}; }
+
+  explicit SplitMix(std::uint64_t seed) : state_(seed) {}
+
+  result_type operator()() {
+    std::uint64_t word = state_ += 0x9e3779b97f4a7c15;
+    word = (word ^ (word >> 30)) * 0xbf58476d1ce4e5b9;
+    word = (word ^ (word >> 27)) * 0x94d049bb133111eb;
+    return word ^ (word >> 31);
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
 // The generator xoshiro256++ (Blackman and Vigna, 2019), and the draws that take no arguments.
 class Generator {
  public:
   using State = std::array<std::uint64_t, 4>;
 
   explicit Generator(const State& state) : state_(state) {}
+  explicit Generator(SplitMix source) : state_{source(), source(), source(), source()} {}
 
   std::uint64_t bits() {
     auto& [a, b, c, d] = state_;
@@ -73,24 +97,6 @@ class Generator {
     return with_sign(static_cast<double>(position) * layer.step, drawn);
   }
 
-  // A throw-away generator, for the price of one output. A method whose appetite depends on its
-  // arguments runs on it, so that later draws do not depend on them.
-  Generator branch() { return from_word(bits()); }
-
- protected:
-  // The finaliser of SplitMix64: a bijection that spreads each bit over the word.
-  static constexpr std::uint64_t scramble(std::uint64_t word) {
-    word = (word ^ (word >> 30)) * 0xbf58476d1ce4e5b9;
-    word = (word ^ (word >> 27)) * 0x94d049bb133111eb;
-    return word ^ (word >> 31);
-  }
-  static constexpr std::uint64_t kGolden = 0x9e3779b97f4a7c15;
-
-  static Generator from_word(std::uint64_t word) {
-    return Generator({scramble(word + kGolden), scramble(word + 2 * kGolden),
-                      scramble(word + 3 * kGolden), scramble(word + 4 * kGolden)});
-  }
-
  private:
   // Bit 8 belongs to neither the layer nor the position.
   static double with_sign(double size, std::uint64_t drawn) {
@@ -108,6 +114,13 @@ struct Seed {
   std::uint64_t seed = 1;
   std::uint64_t replication = 1;
   std::uint64_t salt = 0;  // the model's own choice, made with srand
+};
+
+// The running sums of a long list of weights, kept for as long as its bytes stay the same.
+struct WeightTable {
+  std::string bytes;
+  int type = 0;
+  std::vector<double> sums;
 };
 
 // The random numbers of one place that draws. Different seeds or keys give different streams.
@@ -134,6 +147,8 @@ class Stream : public Generator {
     return static_cast<std::uint64_t>(product >> 64);
   }
 
+  WeightTable& weight_table() { return weight_table_; }
+
  private:
   using Wide = __uint128_t;
 
@@ -141,6 +156,7 @@ class Stream : public Generator {
 
   double ahead_ = 0;
   std::uint64_t key_;
+  WeightTable weight_table_;
 };
 
 }  // namespace csim

@@ -2,6 +2,9 @@
 
 #include <initializer_list>
 #include <limits>
+#include <string_view>
+#include <type_traits>
+#include <vector>
 
 #include "csim/stream.h"
 
@@ -72,17 +75,50 @@ long geometric_with_mean(Stream& stream, double mean);
 long poisson(Stream& stream, double mean);
 long binomial(Stream& stream, double trials, double p);
 
+template <class Weight>
+double checked_weight(Weight weight) {
+  require(static_cast<double>(weight) >= 0, "Discrete needs weights of 0 or more", weight);
+  return static_cast<double>(weight);
+}
+
+inline double point_below(Stream& stream, double total) {
+  require(std::numeric_limits<double>::min() <= total && total <= kLargest,
+          "Discrete needs weights with a finite sum above 0", total);
+  return stream.unit() * total;
+}
+
+int index_among(Stream& stream, const std::vector<double>& sums);
+
+// The weights may change between draws, but comparing them is far quicker than adding them up.
+template <class Weight>
+const std::vector<double>& running_sums(WeightTable& table, const Weight* weights,
+                                        std::size_t count) {
+  constexpr int kType =
+      sizeof(Weight) * 4 + std::is_integral_v<Weight> * 2 + std::is_signed_v<Weight>;
+  const std::string_view bytes(reinterpret_cast<const char*>(weights), count * sizeof(Weight));
+  if (table.type == kType && table.bytes == bytes) return table.sums;
+  table.type = 0;
+  table.sums.resize(count);
+  double total = 0;
+  for (std::size_t i = 0; i < count; ++i) table.sums[i] = total += checked_weight(weights[i]);
+  table.bytes = bytes;
+  table.type = kType;
+  return table.sums;
+}
+
 // An index into `weights`, which may be any range of numbers.
 template <class Weights>
 int discrete(Stream& stream, const Weights& weights) {
-  double total = 0;
-  for (const auto weight : weights) {
-    require(static_cast<double>(weight) >= 0, "Discrete needs weights of 0 or more", weight);
-    total += static_cast<double>(weight);
+  constexpr std::size_t kLongList = 16;
+  if constexpr (requires { std::data(weights); }) {
+    if (std::size(weights) >= kLongList) {
+      return index_among(
+          stream, running_sums(stream.weight_table(), std::data(weights), std::size(weights)));
+    }
   }
-  require(std::numeric_limits<double>::min() <= total && total <= kLargest,
-          "Discrete needs weights with a finite sum above 0", total);
-  const double target = stream.unit() * total;
+  double total = 0;
+  for (const auto weight : weights) total += checked_weight(weight);
+  const double target = point_below(stream, total);
   // Counting to the end is quicker than a mispredicted exit.
   int index = 0;
   double reached = 0;

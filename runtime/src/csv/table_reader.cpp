@@ -181,7 +181,12 @@ bool TableReader::next_row() {
 }
 
 double TableReader::number(std::size_t column) {
-  const std::string_view cell = text(column);
+  if (column >= cells_.size()) {
+    fail_at(
+        "csv-row", path_, line_,
+        "the row ends after " + quote(cells_.back()) + ", before column " + quote(header_[column]));
+  }
+  const std::string_view cell = cells_[column];
   const std::optional<Number> parsed = parse_number(cell);
   if (!parsed) {
     refuse_cell(line_, column, cell,

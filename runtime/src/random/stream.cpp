@@ -12,7 +12,7 @@ std::uint64_t hash_of(std::string_view key) {
 
 }  // namespace
 
-Stream::Stream(std::string_view key, const Seed& seed) : Generator({}), key_(hash_of(key)) {
+Stream::Stream(std::string_view key, const Seed& seed) : Generator(State{}), key_(hash_of(key)) {
   reseed(seed);
 }
 
@@ -20,7 +20,7 @@ void Stream::reseed(const Seed& seed) {
   // Each step can be undone, so different inputs give different states.
   State state = {key_, seed.seed, seed.replication, seed.salt};
   for (std::size_t step = 1; step <= 3 * state.size(); ++step) {
-    state[step % state.size()] ^= scramble(state[(step - 1) % state.size()] + step * kGolden);
+    state[step % state.size()] ^= SplitMix(state[(step - 1) % state.size()])() + step;
   }
   Generator::operator=(Generator(state));
   ahead_ = exponential();
@@ -29,8 +29,8 @@ void Stream::reseed(const Seed& seed) {
 std::uint64_t Stream::below_at_edge(std::uint64_t count, std::uint64_t drawn) {
   if (count == 0) return drawn;
   const std::uint64_t surplus = -count % count;
-  Generator spare = from_word(drawn);
-  while (drawn * count < surplus) drawn = spare.bits();
+  SplitMix spare(drawn);
+  while (drawn * count < surplus) drawn = spare();
   return static_cast<std::uint64_t>(Wide{drawn} * count >> 64);
 }
 

@@ -12,16 +12,6 @@
 namespace csim::variates {
 namespace {
 
-// A generator in the shape that Boost.Random asks for.
-struct Engine {
-  using result_type = std::uint64_t;
-  static constexpr result_type min() { return 0; }
-  static constexpr result_type max() { return std::numeric_limits<result_type>::max(); }
-  result_type operator()() { return generator.bits(); }
-
-  Generator generator;
-};
-
 bool is_whole(double x) { return std::floor(x) == x; }
 
 // For a shape of 1 or more (Marsaglia and Tsang, 2000).
@@ -57,9 +47,38 @@ double times_exp(double factor, double exponent) {
 }
 
 double standard_gamma(Stream& stream, double shape) {
-  Generator spare = stream.branch();
+  Generator spare{SplitMix(stream.bits())};
   const auto [factor, exponent] = split_gamma(spare, shape);
   return times_exp(factor, exponent);
+}
+
+// Below this mean, walking up the probabilities is quicker than a rejection method.
+constexpr double kSmallMean = 12;
+
+// Inverts a count's distribution, given by P(0) and by the ratio of P(k + 1) to P(k).
+template <class AtZero, class Ratio>
+long small_count(Stream& stream, double mean, AtZero at_zero, Ratio ratio) {
+  double left = stream.unit();
+  if (left < 1 - mean) return 0;  // P(0) is at least this
+  double count = 0;
+  for (double probability = at_zero(); left >= probability; ++count) {
+    left -= probability;
+    probability *= ratio(count);
+    if (probability == 0) break;  // rounding has left something beyond the last count
+  }
+  return static_cast<long>(count);
+}
+
+// For p up to 1/2.
+long rare_successes(Stream& stream, double trials, double p) {
+  if (trials * p < kSmallMean) {
+    const double odds = p / (1 - p);
+    return small_count(
+        stream, trials * p, [=] { return std::exp(trials * std::log1p(-p)); },
+        [=](double count) { return odds * (trials - count) / (count + 1); });
+  }
+  SplitMix spare(stream.bits());
+  return boost::random::binomial_distribution<long>(static_cast<long>(trials), p)(spare);
 }
 
 }  // namespace
@@ -107,7 +126,7 @@ double gamma(Stream& stream, double shape, double scale) {
 
 double beta(Stream& stream, double a, double b) {
   require(is_positive(a) && is_positive(b), "Beta needs finite a and b above 0", a, b);
-  Generator spare = stream.branch();
+  Generator spare{SplitMix(stream.bits())};
   const SplitGamma x = split_gamma(spare, a);
   const SplitGamma y = split_gamma(spare, b);
   return x.factor / (x.factor + times_exp(y.factor, y.exponent - x.exponent));
@@ -131,15 +150,30 @@ long geometric_with_mean(Stream& stream, double mean) {
 
 long poisson(Stream& stream, double mean) {
   require(0 <= mean && mean <= kLargestCount, "Poisson needs a mean from 0 to 1e12", mean);
-  Engine spare{stream.branch()};
-  return mean == 0 ? 0 : boost::random::poisson_distribution<long>(mean)(spare);
+  if (mean < kSmallMean) {
+    return small_count(
+        stream, mean, [=] { return std::exp(-mean); },
+        [=](double count) { return mean / (count + 1); });
+  }
+  SplitMix spare(stream.bits());
+  return boost::random::poisson_distribution<long>(mean)(spare);
 }
 
 long binomial(Stream& stream, double trials, double p) {
   require(0 <= trials && trials <= kLargestCount && is_whole(trials) && is_probability(p),
           "Binomial needs a whole n from 0 to 1e12 and a probability from 0 to 1", trials, p);
-  Engine spare{stream.branch()};
-  return boost::random::binomial_distribution<long>(static_cast<long>(trials), p)(spare);
+  return p <= 0.5 ? rare_successes(stream, trials, p)
+                  : static_cast<long>(trials) - rare_successes(stream, trials, 1 - p);
+}
+
+int index_among(Stream& stream, const std::vector<double>& sums) {
+  const double target = point_below(stream, sums.back());
+  // A binary search with no branch to mispredict.
+  std::size_t first = 0;
+  for (std::size_t length = sums.size(); length > 1; length -= length / 2) {
+    first += sums[first + length / 2 - 1] <= target ? length / 2 : 0;
+  }
+  return static_cast<int>(first);
 }
 
 }  // namespace csim::variates

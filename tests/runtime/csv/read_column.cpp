@@ -80,7 +80,9 @@ TEST_CASE("a cell that is no number is named with its line") {
     CHECK(complaint_about("Note;Rate\n\"two\nlines\";1\n\nx;" + cell + "\n")
               .starts_with("csv-number: F:5: '" + cell + "' in column 'Rate' is not a number"));
   }
-  CHECK(complaint_about("Hour,Rate\n1,2\n3\n") ==
+  CHECK(complaint_about("Hour,Rate\n1,2\nEnd\n") ==
+        "csv-row: F:3: the row ends after 'End', before column 'Rate'");
+  CHECK(complaint_about("Hour,Rate\n1,2\n3,\n") ==
         "csv-number: F:3: the cell in column 'Rate' is empty, not a number");
 }
 

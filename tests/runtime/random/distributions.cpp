@@ -7,6 +7,7 @@
 #include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
 #include <functional>
+#include <list>
 #include <vector>
 
 #include "csim/lang/variates.h"
@@ -135,7 +136,7 @@ TEST_CASE("geometric counts start at 1") {
 }
 
 TEST_CASE("Poisson, on both sides of each change of method") {
-  for (const double mean : {0.01, 4.0, 9.99, 10.0, 29.9, 30.0, 1000.0, 1e7}) {
+  for (const double mean : {0.01, 4.0, 0.9, 11.99, 12.0, 1000.0, 1e7}) {
     check_fit([=](Stream& at) { return static_cast<double>(Poisson(at, mean)); },
               [=](double x) { return boost::math::gamma_q(x + 1, mean); });
   }
@@ -147,7 +148,8 @@ TEST_CASE("binomial, on both sides of each change of method") {
   for (const auto& shape : {std::pair(1.0, 0.3),
                             {10, 0.5},
                             {20, 0.9},
-                            {21, 0.5},
+                            {23, 0.5},
+                            {24, 0.5},
                             {1000, 0.004},
                             {1000, 0.7},
                             {1e6, 0.3}}) {
@@ -174,4 +176,17 @@ TEST_CASE("choices") {
         return Empirical(at, {4, 2.5, 4, 7});
       },
       [](double x) { return x < 4 ? 0.25 : (x < 7 ? 0.75 : 1); });
+}
+
+TEST_CASE("a long list of weights may change between draws") {
+  // A list has no table of sums, so it shows what the plain method draws.
+  Stream with_table("weights");
+  Stream plain("weights");
+  std::vector<int> weights(37);
+  for (int i = 0; i < 5000; ++i) {
+    if (i % 10 == 0) weights[i * 7 % 37] = 1 + i % 3;
+    if (i % 30 == 29) weights[i % 37] = 0;
+    REQUIRE(Discrete(with_table, weights) ==
+            Discrete(plain, std::list(weights.begin(), weights.end())));
+  }
 }
