@@ -40,6 +40,11 @@ bool has_any(const Cells& cells, std::span<const std::string> names) {
   return std::ranges::find_first_of(cells, names, is_same_name) != cells.end();
 }
 
+bool has_number(const Cells& cells) {
+  return std::ranges::any_of(
+      cells, [](const std::string& cell) { return parse_number(cell).has_value(); });
+}
+
 // A cell for a message: short, and without control characters.
 std::string quote(std::string_view cell) {
   constexpr std::size_t kLongest = 60;
@@ -101,14 +106,14 @@ void TableReader::find_header(std::span<const std::string> known) {
     const char separator =
         has_any(cells_of(row, kNoSeparator), known) ? kNoSeparator : separator_of(row, next_row);
     Cells cells = cells_of(row, separator);
-    if (has_any(cells, known)) {
-      separator_ = separator;
-      header_ = std::move(cells);
-      line_ = header_line_ = read_ahead_[i].line;
-      rows_taken = i + 1;
-    } else if (rows_taken > 0) {
-      break;  // not at the first match, which may be a title that reads like the column
-    }
+    if (rows_taken > 0 && has_number(cells)) break;
+    if (!has_any(cells, known)) continue;
+    separator_ = separator;
+    header_ = std::move(cells);
+    line_ = header_line_ = read_ahead_[i].line;
+    rows_taken = i + 1;
+    // A name alone in its row may be a title, with the header yet to come.
+    if (std::ranges::count(header_, "") + 1 < std::ssize(header_)) break;
   }
   if (rows_taken == 0) refuse_header(known);
   read_ahead_.erase(read_ahead_.begin(), read_ahead_.begin() + static_cast<long>(rows_taken));
@@ -121,9 +126,9 @@ void TableReader::refuse_header(std::span<const std::string> known) const {
   for (const Record& record : read_ahead_) {
     Cells cells = cells_of(record.text, separator);
     std::erase(cells, "");
-    const bool is_data = std::ranges::any_of(
-        cells, [](const std::string& cell) { return parse_number(cell).has_value(); });
-    if (widest.empty() || (cells.size() > widest.size() && !is_data)) widest = std::move(cells);
+    if (widest.empty() || (cells.size() > widest.size() && !has_number(cells))) {
+      widest = std::move(cells);
+    }
   }
   fail("csv-header", "'" + path_ + "' has " +
                          (known.size() == 1 ? "no column " : "none of the columns ") +

@@ -49,7 +49,8 @@ TEST_CASE("the same table, as people save it") {
            "\"Hour\",\"Rate\"\n\"1\",\"0,5\"\n\"2\",\"-12\"\n",
            "Hour, \"RATE \" \n1, 0.5\n2,  -12 \n",
            "Arrivals; by hour, 2024\n\nsource,till\nHour,Rate\n1,0.5\n2,-12\n",
-           "Rate\n\nHour;rate\n1;0,5\n2;-12\n",
+           "Rate;\nby hour;\n\nHour;rate\n1;0,5\n2;-12\n",
+           "Name,Rate\nRate,0.5\nOther,-12\n",
            "sep=;\nHour, local;Rate\n1,5;0,5\n2;-12\n",
            "Hour,Rate,\n1,0.5,,\n,,\n  \n2,-12\n;;\n\n",
            "Note,Rate\n\"a, \"\"b\"\"\n\nc\",0.5\n5\" nail,-12\n",
@@ -65,6 +66,7 @@ TEST_CASE("the same table, as people save it") {
 
 TEST_CASE("headers") {
   CHECK(column_of("Hour,Rate\n").empty());
+  CHECK(column_of("2024\n2024\n7\n", "2024") == Values{2024, 7});
   CHECK(column_of("rate,Rate\n1,2\n") == Values{2});
   CHECK(column_of("Rate, per hour\n1,5\n", "Rate, per hour") == Values{1.5});
   CHECK(column_of("L\xC3\x84NGE,b\n1,2\n", "L\xC3\xA4nge") == Values{1});
