@@ -48,8 +48,9 @@ class Tie {
   Tie(const Tie&) = delete;
   Tie& operator=(const Tie&) = delete;
 
-  // The process gives up its delay or wait. The tie may untie itself.
-  virtual void withdraw(Process& /*process*/, Withdrawal /*why*/) {}
+  // The process gives up its delay or wait. A tie that acts on that, and may thus change the
+  // process's ties, returns true; then all that are left are asked again.
+  virtual bool withdraw(Process& /*process*/, Withdrawal /*why*/) { return false; }
   // The process ends, and has untied this already.
   virtual void end(Process& process) = 0;
   virtual void suspend(Process& /*process*/) {}
@@ -74,9 +75,6 @@ class Tie {
 
  private:
   friend class Process;
-
-  // Where a process goes on. Its type gives the numbers their meaning; 0 is the start.
-  using ProcessState = std::uint16_t;
 
   const void* type_tag_;
   Tie* next_ = nullptr;

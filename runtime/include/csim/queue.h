@@ -68,6 +68,12 @@ class Queue : public Pooled {
   Job* job_after(const Job& job) const { return job_of(jobs_.after(job.link_)); }
   Job* job_before(const Job& job) const { return job_of(jobs_.before(job.link_)); }
 
+  static void check_unqueued(const Job& job) {
+    if (job.queue_ != nullptr) [[unlikely]] {
+      fail_queued_twice(job);
+    }
+  }
+
   void push_back(Job& job) {
     admit(job);
     jobs_.push_back(job.link_);
@@ -118,9 +124,7 @@ class Queue : public Pooled {
   static Job* job_of(Link* link) { return reinterpret_cast<Job*>(link); }
 
   void admit(Job& job) {
-    if (job.queue_ != nullptr) [[unlikely]] {
-      fail_queued_twice(job);
-    }
+    check_unqueued(job);
     job.queue_ = this;
     ++length_;
   }

@@ -140,9 +140,7 @@ class Simulation {
   // As await, but wakes with Cause::kTimeout at `deadline` unless it is activated first.
   [[gnu::always_inline]] void await_until(Process& process, State next, double deadline) {
     await(process, next);
-    set_timeout(process, deadline);
-    process.deadline_ = process.event_.time;
-    process.deadline_order_ = process.event_.order;
+    set_kept_timeout(process, deadline);
   }
   // Takes up the last await_until again, as if the activation had not come.
   void await_again(Process& process);
@@ -191,6 +189,12 @@ class Simulation {
     }
     if (!(deadline <= now())) fail_delay(deadline);
     enqueue_now(process);
+  }
+  // As set_timeout, and keeps it for await_again.
+  [[gnu::always_inline]] void set_kept_timeout(Process& process, double deadline) {
+    set_timeout(process, deadline);
+    process.deadline_ = process.event_.time;
+    process.deadline_order_ = process.event_.order;
   }
   // At the start of a step: whether it is a timeout's. If so, the wait is withdrawn.
   static bool timed_out(Process& process) {
@@ -241,7 +245,10 @@ class Simulation {
   void set_clock_for_flow(double time) { events_.move_clock(time); }
   void add_observer(Observer& observer);
   // Sets what Model::wake_waiter calls.
-  void set_waiter_test(void (*test)(Simulation&)) { waiter_test_ = test; }
+  void set_waiter_test(void (*test)(void*), void* layer) {
+    waiter_test_ = test;
+    waiter_layer_ = layer;
+  }
 
  private:
   friend struct Model;
@@ -326,7 +333,8 @@ class Simulation {
   bool running_ = false;
   double limit_ = 0;
   List<Event> passive_;
-  void (*waiter_test_)(Simulation&) = nullptr;
+  void (*waiter_test_)(void*) = nullptr;
+  void* waiter_layer_ = nullptr;
   Queue* (*make_inbox_)(Simulation&, Process&) = make_inbox<Queue>;
 
   std::vector<AlarmEntry> alarms_;  // a heap
@@ -338,7 +346,7 @@ class Simulation {
 };
 
 inline void Model::wake_waiter(Simulation& simulation) {
-  if (simulation.waiter_test_ != nullptr) simulation.waiter_test_(simulation);
+  if (simulation.waiter_test_ != nullptr) simulation.waiter_test_(simulation.waiter_layer_);
 }
 
 template <class L>

@@ -131,7 +131,7 @@ void Simulation::unwind(Process& process) {
 
 void Simulation::withdraw(Process& process, Withdrawal why) {
   for (Tie* tie = process.first_tie(); tie != nullptr;) {
-    std::exchange(tie, tie->next_tie())->withdraw(process, why);
+    tie = tie->withdraw(process, why) ? process.first_tie() : tie->next_tie();
   }
 }
 

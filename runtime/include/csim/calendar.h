@@ -1,0 +1,75 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "csim/reads.h"
+#include "csim/simulation.h"
+
+namespace csim {
+
+// A step function of time. Before its first point it is 0 or, if it repeats, its last value.
+class Calendar final : public Alarm {
+ public:
+  struct Point {
+    template <class Time, class Number>
+    Point(const Time& at, const Number& level)
+        : time(static_cast<double>(at)), value(static_cast<double>(level)) {}
+
+    double time;
+    double value;
+  };
+
+  // Something that changes with a calendar.
+  class Follower {
+   public:
+    // Every calendar that changes at one time calls change_to() before any calls settle().
+    virtual void change_to(double value) = 0;
+    virtual void settle() = 0;
+    // Whether a change could let somebody go on.
+    virtual bool awaits_change() const = 0;
+
+   protected:
+    ~Follower() = default;
+  };
+
+  // Lives as long as the simulation. A `period` of kNever means that it does not repeat.
+  static Calendar& make(Simulation& simulation, std::vector<Point> points, double period = kNever);
+
+  double value() const {
+    watched_.note_read();
+    return value_;
+  }
+  std::span<const Point> points() const { return points_; }
+  // The highest value that a change still to come will set, or 0.
+  double highest_ahead() const;
+  // With the calendar as a rate: the delay in which its integral from now reaches `amount`.
+  double delay_until(double amount) const;
+
+  void add_follower(Follower& follower) { followers_.push_back(&follower); }
+  void remove_follower(Follower& follower) { std::erase(followers_, &follower); }
+
+  void ring() override;
+  bool awaited() override;
+
+ private:
+  Calendar(Simulation& simulation, std::vector<Point> points, double period);
+
+  double change_time() const;
+  void pass_change();
+  void set_alarm();
+
+  Simulation& simulation_;
+  std::vector<Point> points_;
+  std::vector<double> areas_;  // from the first point to each other, and to the next period's
+  double period_;
+  double lowest_;
+  double value_;
+  std::size_t next_ = 0;  // the next change is this point of period number `cycle_`
+  double cycle_ = 0;
+  bool is_settling_ = false;
+  Watched watched_;
+  std::vector<Follower*> followers_;
+};
+
+}  // namespace csim

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+
+#include "csim/priority_index.h"
+#include "csim/simulation.h"
+
+namespace csim {
+
+class Resource;
+
+// A number of units or a capacity as a model gives it: any whole number from 0.
+struct Units {
+  template <class Number>
+  requires std::is_convertible_v<Number, double> Units(const Number& number) {
+    const auto given = static_cast<double>(number);
+    if (!(given >= 0 && given <= kMost && given == static_cast<int>(given))) refuse(given);
+    value = static_cast<int>(given);
+  }
+
+  static constexpr int kMost = std::numeric_limits<int>::max();
+  int value;
+
+ private:
+  [[noreturn, gnu::cold]] static void refuse(double given);
+};
+
+struct Request {
+  Units units = 1;
+  Priority priority = 0;
+  int preempted = -1;  // the state that an eviction interrupts it to, if any
+};
+
+// What one process wants or has of one resource. It holds at most one claim on each; a further
+// grant is merged into that.
+struct Claim final : Tie, Pooled, Link {
+  enum class Stage : std::uint8_t { kAsked, kHeld, kEvicted };
+
+  static constexpr const char* kNoun = "claim";
+
+  Claim(Resource& of, Process& by, const Request& request, std::uint64_t ticket)
+      : Tie(&kTypeTag<Claim>),
+        resource(of),
+        process(by),
+        priority(request.priority.value),
+        arrival(ticket),
+        units(request.units.value),
+        preempted(request.preempted) {}
+
+  bool withdraw(Process& process, Withdrawal why) override;
+  void end(Process& process) override;
+
+  bool is_joint() const { return sibling != this; }
+
+  Resource& resource;
+  Process& process;
+  Claim* sibling = this;  // a ring of the claims that are granted together
+  double priority;
+  std::uint64_t arrival;
+  double queued_since = 0;
+  int units;
+  int unwoken = 0;  // those of its units that ended the process's latest wait
+  int preempted;
+  Stage stage = Stage::kAsked;
+  bool may_evict = true;
+};
+
+// Claims by priority, highest first.
+class ClaimLine {
+ public:
+  bool empty() const { return claims_.empty(); }
+  const List<Claim>& claims() const { return claims_; }
+
+  // Behind those of its priority.
+  void add(Claim& claim) {
+    auto* const before = static_cast<Claim*>(index_.add(entry(&claim), entry(claims_.last())));
+    before == nullptr ? claims_.push_front(claim) : claim.link_after(*before);
+  }
+  // Among those of its priority, by arrival.
+  void add_by_arrival(Claim& claim);
+  void remove(Claim& claim) {
+    if (!index_.is_idle()) {
+      index_.remove(entry(claims_.before(claim)), entry(&claim), entry(claims_.after(claim)));
+    }
+    claim.unlink();
+  }
+
+ private:
+  static PriorityIndex::Entry entry(Claim* claim) {
+    return claim == nullptr ? PriorityIndex::Entry() : PriorityIndex::Entry{claim, claim->priority};
+  }
+
+  List<Claim> claims_;
+  PriorityIndex index_;
+};
+
+// The claims of a process, for a loop that does not change its ties.
+template <class Visit>
+void for_each_claim(const Process& process, Visit visit) {
+  for (Tie* tie = process.first_tie(); tie != nullptr; tie = tie->next_tie()) {
+    if (auto* const claim = tie->as<Claim>()) visit(*claim);
+  }
+}
+
+}  // namespace csim

@@ -1,0 +1,129 @@
+#pragma once
+
+// Waiting for a condition, or for a job in a shared queue. Ahead of each step, the waiter with the
+// oldest ticket whose condition holds is woken.
+//
+// A Condition stands for one place in the model. Its waiters are in ticket order, and those ahead
+// of `untested_` are known to fail. It forgets that when it is touched, when something Watched that
+// it has read changes or, if it is polled, after every step.
+
+#include <cstdint>
+#include <vector>
+
+#include "csim/reads.h"
+#include "csim/simulation.h"
+
+namespace csim {
+
+class Conditions;
+class JobWaiters;
+class Waiter;
+
+class Condition {
+ public:
+  // Whether the process, which is the current one meanwhile, may go on. It must change nothing.
+  using Test = bool (*)(Process&);
+
+  // Unless it is `polled`, call touch() whenever a variable that the test reads may have changed.
+  explicit constexpr Condition(Test test, bool polled = true) : test_(test), polled_(polled) {}
+
+  bool has_waiters() const { return !waiters_.empty(); }
+  void touch() {
+    if (has_waiters()) reads_->stale |= bit_;
+  }
+
+ private:
+  friend class Conditions;
+  friend class Waiter;
+
+  List<Waiter> waiters_;
+  Waiter* untested_ = nullptr;
+  Test test_;
+  bool polled_;
+  bool is_active_ = false;  // it is in Conditions::active_
+  std::uint64_t bit_ = 0;
+  Reads* reads_ = nullptr;
+};
+
+class Waiter final : public Tie, public Pooled, public Link {
+ public:
+  static constexpr const char* kNoun = "waiter";
+
+  Waiter(Conditions& layer, Process& process, std::uint64_t ticket)
+      : Tie(&kTypeTag<Waiter>), layer_(layer), process_(process), ticket_(ticket) {}
+
+  bool withdraw(Process& process, Withdrawal why) override;
+  void end(Process& process) override;
+  void suspend(Process& /*process*/) override { is_suspended_ = true; }
+  void resume(Process& process) override;
+
+ private:
+  friend class Conditions;
+  friend class JobWaiters;
+
+  void leave();
+
+  Conditions& layer_;
+  Process& process_;
+  std::uint64_t ticket_;
+  Condition* condition_ = nullptr;  // or else it waits at `queue_`
+  Ref<Queue> queue_;
+  bool is_suspended_ = false;
+};
+
+class Conditions : public Layer {
+ public:
+  explicit Conditions(Simulation& simulation);
+
+  // Ends the step of a process whose condition fails. `condition` must outlive the wait.
+  void wait(Process& process, ProcessState next, Condition& condition);
+  // Ends the step and returns true, unless the queue has a job. Then comes seize_awaited().
+  bool await_job(Process& process, ProcessState next, Queue& queue) {
+    if (queue.length() == 0) {
+      wait_at(queue, process, next);
+      return true;
+    }
+    awaited_queue_ = Ref<Queue>(queue);
+    return false;
+  }
+  Job& seize_awaited() { return awaited_queue_->pop_front(); }
+
+  // Whether wake_waiter() would certainly do nothing.
+  bool is_quiet() const { return reads_.stale == 0; }
+  void wake_waiter();
+  // The queue's length, for a condition that is not polled.
+  int watched_length(Queue& queue);
+
+ private:
+  friend class JobWaiters;
+  friend class Waiter;
+
+  // A queue that had both jobs and waiters, the first of them with this ticket.
+  struct Stocked {
+    std::uint64_t ticket;
+    Ref<Queue> queue;
+    JobWaiters* waiters;
+    bool operator<(const Stocked& other) const { return ticket > other.ticket; }
+  };
+
+  Waiter& enlist(Process& process, ProcessState next);
+  void join_condition(Waiter& waiter, Condition& condition);
+  void wait_at(Queue& queue, Process& process, ProcessState next);
+  JobWaiters& waiters_at(Queue& queue);
+  void note_stocked(Queue& queue, JobWaiters& waiters);
+  Waiter* first_job_waiter();
+  Waiter* first_satisfied(Condition& condition, const Waiter* rival);
+
+  Simulation& simulation_;
+  Reads& reads_;
+  PoolOf<Waiter>& waiters_;
+  std::uint64_t tickets_ = 0;
+  unsigned conditions_seen_ = 0;
+  std::vector<Condition*> active_;
+  std::vector<Stocked> stocked_;  // a heap, checked when an entry reaches the top
+  Ref<Queue> awaited_queue_;
+  // For those whose queue has been disposed of: they wake, and find that out.
+  Condition orphaned_{[](Process&) { return true; }};
+};
+
+}  // namespace csim

@@ -1,0 +1,72 @@
+// Evicting holders for the first in line.
+#include <algorithm>
+
+#include "csim/interrupts.h"
+#include "csim/resources.h"
+
+namespace csim {
+
+// A victim arrived before nearly all who wait at its priority, so the search starts at their front.
+void ClaimLine::add_by_arrival(Claim& claim) {
+  auto* const higher =
+      static_cast<Claim*>(index_.last_above(claim.priority, entry(claims_.last())));
+  Claim* peer = higher == nullptr ? claims_.first() : claims_.after(*higher);
+  for (; peer != nullptr && peer->priority == claim.priority; peer = claims_.after(*peer)) {
+    if (peer->arrival > claim.arrival) return claim.link_before(*peer);
+  }
+  add(claim);
+}
+
+// The holders whose units make the claim fit, or none.
+std::vector<Claim*>& Resource::victims_for(const Claim& claim) {
+  std::vector<Claim*>& victims = layer_.victims_;
+  victims.clear();
+  long missing = static_cast<long>(in_use_) + claim.units - capacity_;
+  for (Claim* holder = holders_.claims().last();
+       missing > 0 && holder != nullptr && holder->priority < claim.priority;
+       holder = holders_.claims().before(*holder)) {
+    if (holder->process.run_status() == Status::kRunning || &holder->process == &claim.process) {
+      continue;
+    }
+    victims.push_back(holder);
+    missing -= holder->units;
+  }
+  if (missing > 0) victims.clear();
+  // A large last victim may make earlier ones needless. The most deserving are spared first.
+  for (auto victim = victims.rbegin(); victim != victims.rend(); ++victim) {
+    if (missing + (*victim)->units <= 0) missing += std::exchange(*victim, nullptr)->units;
+  }
+  std::erase(victims, nullptr);
+  return victims;
+}
+
+bool Resource::evict_for(Claim& claim) {
+  const std::vector<Claim*>& victims = victims_for(claim);
+  if (victims.empty()) return false;
+  auto& interrupts = layer_.simulation_.layer<Interrupts>();
+  std::vector<std::pair<Ref<Process>, ProcessState>> to_interrupt;
+  for (Claim* const victim : victims) {
+    const int units = victim->units;
+    take_back(*victim, units);
+    if (victim->preempted >= 0) {
+      to_interrupt.emplace_back(victim->process, victim->preempted);
+      layer_.drop(*victim);
+      continue;
+    }
+    victim->units = units;
+    victim->stage = Claim::Stage::kEvicted;
+    enter_line(*victim);
+    interrupts.suspend(victim->process, Interrupts::Pauser::kPreemption);
+  }
+  Process& process = claim.process;
+  const Claim::Stage stage = claim.stage;
+  grant(claim);
+  layer_.wake(process, stage);
+  // Last, since an interrupt runs destructors and serves other lines.
+  for (const auto& [victim, next] : to_interrupt) {
+    if (victim.alive()) interrupts.interrupt(*victim, next);
+  }
+  return true;
+}
+
+}  // namespace csim
