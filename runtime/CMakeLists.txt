@@ -25,9 +25,6 @@ find_package(Threads REQUIRED)
 target_link_libraries(csim_runtime
   PRIVATE $<BUILD_INTERFACE:Boost::headers> Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(csim_runtime SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/third_party)
-# g++ warns of a strncpy inside that header, although the header ends the string itself.
-set_source_files_properties(src/csv/records.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-truncation>)
 
 if(NOT CSIM_BUILD_COMPILER AND NOT CSIM_BUILD_TESTS)
   return()

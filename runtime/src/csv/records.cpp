@@ -5,6 +5,9 @@
 #include <limits>  // csv.h forgets it
 #include <system_error>
 
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-truncation"  // csv.h ends the string itself
+#endif
 #define CSV_IO_NO_THREAD
 #include <libfccp/csv.h>
 

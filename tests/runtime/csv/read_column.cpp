@@ -43,8 +43,7 @@ TEST_CASE("the same table, as people save it") {
            "Hour,Rate\r1,0.5\r2,-12\r",
            "\xEF\xBB\xBFRate,Hour\n.5,1\n-1.2E+01,2\n",
            "Hour;Rate\n1;0,5\n2;-12\n",
-           "Hour;Rate\n1;+0.5\n2;\xE2\x88\x92"
-           "12\n",
+           "Hour;Rate\n1;+0.5\n2;\u221212\n",
            "Hour\tRate\n\t0,5\n2\t-12\n",
            "\"Hour\",\"Rate\"\n\"1\",\"0,5\"\n\"2\",\"-12\"\n",
            "Hour, \"RATE \" \n1, 0.5\n2,  -12 \n",
