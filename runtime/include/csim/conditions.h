@@ -22,10 +22,11 @@ class Waiter;
 class Condition {
  public:
   // Whether the process, which is the current one meanwhile, may go on. It must change nothing.
-  using Test = bool (*)(Process&);
+  // `locals` is what it passed to Conditions::wait.
+  using Test = bool (*)(Process&, void* locals);
 
   // Unless it is `polled`, call touch() whenever a variable that the test reads may have changed.
-  explicit constexpr Condition(Test test, bool polled = true) : test_(test), polled_(polled) {}
+  explicit constexpr Condition(bool polled = true) : polled_(polled) {}
 
   bool has_waiters() const { return !waiters_.empty(); }
   void touch() {
@@ -38,7 +39,7 @@ class Condition {
 
   List<Waiter> waiters_;
   Waiter* untested_ = nullptr;
-  Test test_;
+  Test test_ = nullptr;
   bool polled_;
   bool is_active_ = false;  // it is in Conditions::active_
   std::uint64_t bit_ = 0;
@@ -67,6 +68,7 @@ class Waiter final : public Tie, public Pooled, public Link {
   Process& process_;
   std::uint64_t ticket_;
   Condition* condition_ = nullptr;  // or else it waits at `queue_`
+  void* locals_ = nullptr;
   Ref<Queue> queue_;
   bool is_suspended_ = false;
 };
@@ -75,8 +77,10 @@ class Conditions : public Layer {
  public:
   explicit Conditions(Simulation& simulation);
 
-  // Ends the step of a process whose condition fails. `condition` must outlive the wait.
-  void wait(Process& process, ProcessState next, Condition& condition);
+  // Ends the step of a process whose condition fails. `condition` must outlive the wait, and
+  // always come with the same test.
+  void wait(Process& process, ProcessState next, Condition& condition, Condition::Test test,
+            void* locals = nullptr);
   // Ends the step and returns true, unless the queue has a job. Then comes seize_awaited().
   bool await_job(Process& process, ProcessState next, Queue& queue) {
     if (queue.length() == 0) {
@@ -123,7 +127,7 @@ class Conditions : public Layer {
   std::vector<Stocked> stocked_;  // a heap, checked when an entry reaches the top
   Ref<Queue> awaited_queue_;
   // For those whose queue has been disposed of: they wake, and find that out.
-  Condition orphaned_{[](Process&) { return true; }};
+  Condition orphaned_;
 };
 
 }  // namespace csim

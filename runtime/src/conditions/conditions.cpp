@@ -68,6 +68,7 @@ Conditions::Conditions(Simulation& simulation)
     : simulation_(simulation),
       reads_(simulation.layer<Reads>()),
       waiters_(simulation.layer<PoolOf<Waiter>>()) {
+  orphaned_.test_ = [](Process& /*process*/, void* /*locals*/) { return true; };
   simulation.set_waiter_test(
       [](void* layer) {
         auto& conditions = *static_cast<Conditions*>(layer);
@@ -83,8 +84,12 @@ Waiter& Conditions::enlist(Process& process, ProcessState next) {
   return waiter;
 }
 
-void Conditions::wait(Process& process, ProcessState next, Condition& condition) {
-  join_condition(enlist(process, next), condition);
+void Conditions::wait(Process& process, ProcessState next, Condition& condition,
+                      Condition::Test test, void* locals) {
+  Waiter& waiter = enlist(process, next);
+  waiter.locals_ = locals;
+  condition.test_ = test;
+  join_condition(waiter, condition);
 }
 
 // The newcomer counts as untested, so that the condition's reads are noted.
@@ -148,7 +153,7 @@ Waiter* Conditions::first_satisfied(Condition& condition, const Waiter* rival) {
   for (; waiter != nullptr && waiter->ticket_ < too_young;
        waiter = condition.waiters_.after(*waiter)) {
     simulation_.act_for(&waiter->process_);
-    if (!waiter->is_suspended_ && condition.test_(waiter->process_)) break;
+    if (!waiter->is_suspended_ && condition.test_(waiter->process_, waiter->locals_)) break;
   }
   reads_.reading = 0;
   condition.untested_ = waiter;

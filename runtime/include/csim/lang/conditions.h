@@ -7,8 +7,9 @@ namespace csim::lang {
 
 inline Conditions& conditions() { return layer<Conditions>(); }
 
-inline void wait_for(Process& process, ProcessState next, Condition& condition) {
-  conditions().wait(process, next, condition);
+inline void wait_for(Process& process, ProcessState next, Condition& condition,
+                     Condition::Test test, void* locals) {
+  conditions().wait(process, next, condition, test, locals);
 }
 inline bool await_in(Process& process, ProcessState next, const QueueType& queue) {
   return conditions().await_job(process, next, queue_at(queue));
