@@ -16,8 +16,8 @@ constexpr std::pair<const char*, const char*> kRewrites[] = {
      "std::string"},
     {R"(\b(csim::)?(lang::)|\bcsim::)", ""},
     {R"(\b(Ref|Handle)<(csim_)?(Job|Queue|Process|Resource)>)", "$3Type"},
-    {R"(\bRef<csim_(\w+)>)", "$1"},
-    {R"(\b(struct )?csim_(\w+))", "$2"},
+    {R"(\bRef<csim_(?:process_)?(\w+)>)", "$1"},
+    {R"(\b(struct )?csim_(?:process_|machine_|labels_|start_|frame_\d+_)?(\w+))", "$2"},
 };
 
 }  // namespace

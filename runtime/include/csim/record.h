@@ -174,7 +174,8 @@ class AnyRef {
   std::uint64_t serial_ = 0;
 };
 
-// Specialise this for a type whose references must convert while it is still incomplete.
+// Specialise this for a type whose references must convert while it is still incomplete. `Type` is
+// its base; `Whole`, if given, is the derived type that its records really have.
 template <class T>
 struct RecordBase;
 
@@ -201,7 +202,11 @@ class Ref : public AnyRef {
   // Narrows, checked. Null stays Null.
   template <class Base>
   requires(derives_from<T, Base>()) explicit Ref(const Ref<Base>& other) : AnyRef(other) {
-    check_type(&kTypeTag<T>);
+    if constexpr (requires { typename RecordBase<T>::Whole; }) {
+      check_type(&kTypeTag<typename RecordBase<T>::Whole>);
+    } else {
+      check_type(&kTypeTag<T>);
+    }
   }
 
   // From a record, or null, that the caller knows to be a T.

@@ -232,6 +232,13 @@ class Simulation {
   double timer(const Process& process) const;
   // Moves the deadline of an Await that has stood still for `pause`.
   void postpone_deadline(Process& process, double pause);
+  // In place of the step that has just begun: stops the run, with that step as the next one.
+  void put_back(Process& process) {
+    process.status_ = Status::kScheduled;
+    link_outside(process);
+    ready_.push_front(process.event_);
+    stop();
+  }
   static void set_state(Process& process, State state) { process.state_ = state; }
 
   // Makes `process` the current one while code runs on its behalf, and returns the one before.

@@ -71,6 +71,9 @@ class ModelProcess : public Process {
   ModelProcess() {}  // NOLINT(modernize-use-equals-default): T() must not zero the event
 
   QueueType csim_inbox() { return QueueType::trusted(&simulation.inbox(*this)); }
+  // Status and ProcessTypeNumber, in classic.h.
+  int csim_status() const;
+  int& csim_type_number();
 };
 
 // `Self` outside a process's text.

@@ -1,0 +1,164 @@
+// C-SIM's own declarations: where they may stand, and what they must look like.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "check/rules.h"
+
+namespace csimc {
+namespace {
+
+using enum Node::Kind;
+
+class DeclarationChecker {
+ public:
+  DeclarationChecker(const Checked& checked, Diagnostics& diagnostics)
+      : checked_(checked), tokens_(checked.model.tokens), diagnostics_(diagnostics) {}
+
+  void check() {
+    for (const Node& item : checked_.model.items) {
+      check_member(item);
+      for (const Node& child : item.children) check_nested(child);
+    }
+    for (const Process& process : checked_.model.processes) check_process(process);
+    const auto main = checked_.names.globals.find("main");
+    if (main == checked_.names.globals.end() || main->second->node->kind != kFunction) {
+      diagnostics_.report(
+          diag::kMissingMain, {checked_.model.file, 1, 1},
+          checked_.model.items.empty() ? "the model is empty" : "the model has no main",
+          "add 'int main() { Start(...); Simulate(...); }'");
+    }
+  }
+
+ private:
+  void report(const diag::Name& name, TokenId at, std::string message, std::string fix = {}) {
+    diagnostics_.report(name, tokens_[at].where, std::move(message), std::move(fix));
+  }
+
+  void check_nested(const Node& root) {
+    walk(root, [&](const Node& node) {
+      if (node.kind >= kParameter || node.kind == kRoutine) refuse(node);
+      return true;
+    });
+  }
+
+  void refuse(const Node& node) {
+    const bool has_own_span =
+        node.kind == kRate || node.kind == kJobData || node.kind == kQueueData;
+    const TokenId keyword = has_own_span ? node.span.begin : node.span.begin - 1;
+    report(diag::kMisplacedDeclaration, keyword,
+           fmt::format("'{}' cannot stand here", tokens_[keyword].text),
+           "move it to the top level");
+  }
+
+  void check_member(const Node& node) {
+    if (node.kind == kParameter) check_parameter(node);
+    if (node.kind == kContinuous) check_continuous(node);
+    if (node.kind == kRate) check_rate(node);
+    if (node.kind != kRoutine) return;
+    if (!tokens_[node.name].is_name() ||
+        tokens_.find({node.span.begin, node.name}, "auto") != node.name) {
+      report(diag::kSyntax, node.span.begin,
+             "a routine needs a name, and a type that is written out",
+             "write 'Routine Name(...)' or 'Routine double Name(...)'");
+    } else {
+      check_parameters(find_parameters(tokens_, node.name));
+    }
+  }
+
+  void check_parameters(Span parameters) {
+    for (const Span item : tokens_.split_parameters(parameters)) {
+      const std::vector<Declaration> parsed = parse_parameters(tokens_, item);
+      if (!parsed.empty() && !parsed[0].is_deduced) continue;
+      report(diag::kSyntax, item.begin, "a parameter needs a type that is written out, and a name");
+    }
+  }
+
+  void check_parameter(const Node& node) {
+    const auto is_simple = [](const Declarator& it) {
+      return it.span.size() == 1 && it.form == Declarator::Form::kEquals;
+    };
+    if (!node.declaration || !std::ranges::all_of(node.declaration->declarators, is_simple)) {
+      report(diag::kBadParameter, node.span.begin, "a Parameter needs a type, a name and a default",
+             "write 'Parameter double Name = 1;'");
+    } else if (parameter_type(tokens_, *node.declaration).empty()) {
+      report(diag::kBadParameter, node.span.begin,
+             fmt::format("a Parameter cannot have the type '{}'",
+                         tokens_.text(node.declaration->specifiers)),
+             "use double, int, long, bool or std::string");
+    }
+  }
+
+  void check_continuous(const Node& node) {
+    if (node.declaration && tokens_.text(node.declaration->specifiers) == "double") return;
+    report(diag::kBadRate, node.span.begin, "a continuous variable must be a double",
+           "write 'Continuous double Name = 0;'");
+  }
+
+  void check_rate(const Node& node) {
+    const Span target = node[0].span;
+    const TokenId name = tokens_[target.begin].is("THIS") ? target.begin + 1 : target.begin;
+    const Symbol* symbol = checked_.names[name].symbol;
+    if (symbol == nullptr || symbol->node == nullptr || symbol->node->kind != kContinuous) {
+      report(diag::kBadRate, target.begin,
+             fmt::format("'{}' is not continuous", tokens_.text(target)),
+             "declare it with 'Continuous double'");
+    } else if (!rates_.insert(fmt::format("{} {}", symbol->token, tokens_.text(target))).second) {
+      report(diag::kBadRate, target.begin,
+             fmt::format("'{}' has a rate already", tokens_.text(target)));
+    }
+  }
+
+  void check_process(const Process& process) {
+    const std::string_view name = tokens_[process.name].text;
+    check_parameters(process.parameters.span);
+    for (const Node& member : process.members) {
+      if (member.kind == kParameter || member.kind == kJobData || member.kind == kQueueData) {
+        refuse(member);
+      } else {
+        check_member(member);
+      }
+      for (const Node& child : member.children) check_nested(child);
+    }
+    // A classic program may keep the data of a process that it no longer runs.
+    if (process.phases.empty() && !process.is_classic) {
+      report(diag::kNoPhase, process.name, fmt::format("{} has no phase", name),
+             "write 'Phase Name' before its first statement");
+    }
+    std::map<std::string, TokenId> labels;
+    for (const Phase& phase : process.phases) {
+      check_nested(phase.body);
+      const auto [first, is_new] = labels.try_emplace(tokens_.text(phase.label), phase.label.begin);
+      if (is_new) continue;
+      report(diag::kDuplicatePhase, phase.label.begin,
+             fmt::format("{} has a phase {} already, on line {}", name, first->first,
+                         tokens_[first->second].where.line),
+             "give it another label");
+    }
+  }
+
+  const Checked& checked_;
+  const Tokens& tokens_;
+  Diagnostics& diagnostics_;
+  std::set<std::string> rates_;
+};
+
+}  // namespace
+
+std::string_view parameter_type(const Tokens& tokens, const Declaration& declaration) {
+  const std::string type = tokens.text(declaration.specifiers);
+  if (type == "TimeType") return "double";
+  if (type == "string") return "std::string";
+  for (const std::string_view known : {"double", "int", "long", "bool", "std::string"}) {
+    if (type == known) return known;
+  }
+  return {};
+}
+
+void check_declarations(const Checked& checked, Diagnostics& diagnostics) {
+  DeclarationChecker(checked, diagnostics).check();
+}
+
+}  // namespace csimc

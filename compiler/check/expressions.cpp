@@ -1,0 +1,136 @@
+// What can be wrong with a single name: a write to something read-only, a call with the wrong
+// number of arguments, or a statement or routine in the middle of an expression.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "check/rules.h"
+
+namespace csimc {
+namespace {
+
+class ExpressionChecker {
+ public:
+  ExpressionChecker(const Checked& checked, Diagnostics& diagnostics)
+      : checked_(checked),
+        tokens_(checked.model.tokens),
+        names_(checked.names),
+        diagnostics_(diagnostics) {}
+
+  void check() {
+    for (const Body& body : names_.bodies) {
+      walk_statements(*body.block, [&](const Node& node) {
+        if (node.kind == Node::Kind::kStatement) well_placed_.insert(node.name);
+        const auto call = find_routine_call(checked_.model, names_, node);
+        if (call) well_placed_.insert(call->arguments.begin - 2);
+      });
+    }
+    for (TokenId at = 0; at < tokens_.size(); ++at) {
+      if (names_[at].builtin != nullptr) check_builtin(at, *names_[at].builtin);
+      if (names_[at].symbol != nullptr && names_[at].symbol->token != at)
+        check_symbol(at, *names_[at].symbol);
+    }
+  }
+
+ private:
+  void report(const diag::Name& name, TokenId at, std::string message, std::string fix = {}) {
+    diagnostics_.report(name, tokens_[at].where, std::move(message), std::move(fix));
+  }
+
+  bool is_written(TokenId at) const {
+    if (tokens_[at + 1].is_assignment() || tokens_[at + 1].is_any({"++", "--"})) {
+      return !tokens_[at - 1].is("*");
+    }
+    if (tokens_[at + 1].accesses_member() || tokens_[at + 1].opens()) return false;
+    while (tokens_[at - 1].accesses_member() && tokens_[at - 2].is_name()) at -= 2;
+    if (tokens_[at - 1].is("THIS")) --at;
+    return tokens_[at - 1].is_any({"++", "--"}) &&
+           tokens_[at - 2].kind == Token::Kind::kPunctuation && !tokens_[at - 2].is("]");
+  }
+
+  void check_builtin(TokenId at, const Builtin& builtin) {
+    if (!builtin.instead_of_writing.empty() && is_written(at)) {
+      report(diag::kReadOnly, at, fmt::format("{} can only be read", builtin.name),
+             std::string(builtin.instead_of_writing));
+    }
+    if (builtin.statement != Statement::kNone && !well_placed_.contains(at) &&
+        tokens_[at + 1].is("(")) {
+      const bool starts_line = !tokens_[at].on_line_of(tokens_[at - 1]);
+      report(starts_line ? diag::kMissingSemicolon : diag::kMisplacedStatement, at,
+             fmt::format("{} is a statement, and cannot be part of an expression", builtin.name),
+             starts_line ? "end the line before with ';'" : "give it a statement of its own");
+    }
+    if (builtin.kind != Builtin::Kind::kTakesProcess) return;
+    const Span arguments = tokens_.inside(at + 1);
+    const std::vector<Span> list = tokens_.split(arguments);
+    const bool starts = builtin.name.starts_with("Start");
+    const Symbol* type = starts && list.size() >= builtin.least
+                             ? names_[list[builtin.least - 1].begin].symbol
+                             : nullptr;
+    if (type != nullptr && type->kind == Symbol::Kind::kProcess) {
+      check_call(list[builtin.least - 1].begin, {list[builtin.least - 1].end + 1, arguments.end},
+                 type->process->parameters.span);
+    } else {
+      check_count(tokens_, at, arguments, builtin.least, builtin.most, builtin.text, diagnostics_);
+    }
+  }
+
+  void check_symbol(TokenId at, const Symbol& symbol) {
+    const std::string_view name = tokens_[at].text;
+    if (symbol.kind == Symbol::Kind::kParameter && is_written(at)) {
+      report(diag::kReadOnly, at, fmt::format("the Parameter {} can only be read", name),
+             "copy it to a variable, or set it with --set");
+    }
+    if (symbol.kind != Symbol::Kind::kRoutine) return;
+    if (well_placed_.contains(at)) {
+      return check_call(at, tokens_.inside(at + 1), find_parameters(tokens_, symbol.token));
+    }
+    if (tokens_[at - 1].is("->")) {
+      return report(diag::kBadRoutineCall, at,
+                    fmt::format("only its own process can call the routine {}", name),
+                    "send that process a job, or interrupt it");
+    }
+    report(diag::kBadRoutineCall, at,
+           fmt::format("the routine {} may wait, so its call needs a statement of its own", name),
+           fmt::format("write '{0}(...);', 'x = {0}(...);' or 'T x = {0}(...);'", name));
+  }
+
+  void check_call(TokenId name, Span arguments, Span parameters) {
+    const std::vector<Span> list = tokens_.split_parameters(parameters);
+    const auto least =
+        std::ranges::count_if(list, [&](Span it) { return tokens_.find(it, "=") == it.end; });
+    check_count(tokens_, name, arguments, static_cast<std::size_t>(least), list.size(),
+                fmt::format("{}({})", tokens_[name].text, tokens_.text(parameters)), diagnostics_);
+  }
+
+  const Checked& checked_;
+  const Tokens& tokens_;
+  const Names& names_;
+  Diagnostics& diagnostics_;
+  std::unordered_set<TokenId> well_placed_;
+};
+
+}  // namespace
+
+void check_count(const Tokens& tokens, TokenId name, Span arguments, std::size_t least,
+                 std::size_t most, std::string_view usage, Diagnostics& diagnostics) {
+  const std::size_t count = tokens.split(arguments).size();
+  if (count >= least && count <= most) return;
+  // With templates or a pack, only C++ can count. What csimc takes apart itself must be there.
+  const bool is_unsure = tokens.find(arguments, "...") != arguments.end ||
+                         (tokens.find(arguments, "<") != arguments.end &&
+                          tokens.find(arguments, ">") != arguments.end);
+  if (is_unsure && (count > most || find_builtin(tokens[name].text) == nullptr)) return;
+  diagnostics.report(
+      diag::kWrongArguments, tokens[name].where,
+      fmt::format("{} gets too {} arguments", tokens[name].text, count < least ? "few" : "many"),
+      fmt::format("it takes {}", usage));
+}
+
+void check_expressions(const Checked& checked, Diagnostics& diagnostics) {
+  ExpressionChecker(checked, diagnostics).check();
+}
+
+}  // namespace csimc

@@ -1,0 +1,261 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "check/resolver.h"
+
+namespace csimc {
+
+using Kind = Symbol::Kind;
+using Home = Symbol::Home;
+
+namespace {
+
+// A variable that surely cannot be called.
+bool is_plain_variable(const Tokens& tokens, const Symbol& symbol) {
+  if (symbol.declaration == nullptr || symbol.kind == Kind::kFunction ||
+      symbol.kind == Kind::kType) {
+    return false;
+  }
+  const Token& type = tokens[symbol.declaration->specifiers.end - 1];
+  return !symbol.declaration->is_deduced && !symbol.declarator->is_pointer &&
+         (type.is_type_keyword() || find_builtin(type.text) != nullptr);
+}
+
+bool mentions(const Tokens& tokens, Span span, std::string_view word) {
+  for (TokenId at = span.begin; at < span.end; ++at) {
+    if (tokens[at].is(word)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void Resolver::word(TokenId at, Span expression) {
+  const Token& token = tokens_[at];
+  const Token& previous = tokens_[at - 1];
+  if (token.is("THIS")) return field_of_this(at + 1);
+  if (!token.is_name() || names_[at].symbol != nullptr) return;
+  if (const auto label = names_.labels.find(at);
+      label != names_.labels.end() && !label->second.is_computed) {
+    return;
+  }
+  if (previous.is("->")) member(at);
+  if (previous.accesses_member() || previous.is("THIS")) {
+    // Behind the arrow of a trailing return type, it may still be a type.
+    const Builtin* type = find_builtin(token.text);
+    if (type == nullptr || type->kind != Builtin::Kind::kType || !previous.is("->")) return;
+  }
+  if (!open_stages_.empty() && token.is_any({"kt", "ky", "k1", "k2", "k3", "k4"})) {
+    names_.stages[at] = open_stages_.back();
+    return;
+  }
+  if (previous.is("::") && (tokens_[at - 2].is_name() || tokens_[at - 2].is_any({">", ">>"})))
+    return;
+
+  const bool follows_type =
+      at > expression.begin && (previous.is_name() || previous.is_type_keyword());
+  const Symbol* symbol = previous.is("::") ? scopes_.global().find(token.text) : lookup(at);
+  const Builtin* known = find_builtin(token.text);
+  if (symbol != nullptr && symbol->home == Home::kField && symbol->token != at && !follows_type &&
+      !is_forgotten_this(at, *symbol)) {
+    symbol = scopes_.global().find(token.text);
+  }
+  names_.meanings[at].symbol = symbol;
+  if (symbol != nullptr) {
+    if (known != nullptr && symbol->token != at && !follows_type && tokens_[at + 1].is("(") &&
+        symbol->home != Home::kMember && is_plain_variable(tokens_, *symbol)) {
+      report(diag::kHiddenBuiltin, at,
+             fmt::format("the variable '{}' of line {} hides the built-in one", token.text,
+                         tokens_[symbol->token].where.line),
+             "give the variable another name");
+    }
+  } else if (known == nullptr) {
+    if (!follows_type) unknown(at);
+  } else if (!follows_type || known->statement != Statement::kNone) {
+    builtin(at, *known);
+  }
+}
+
+const Symbol* Resolver::lookup(TokenId at) {
+  bool left_process = false;
+  for (auto scope = open_.rbegin(); scope != open_.rend(); ++scope) {
+    const Symbol* symbol = (*scope)->find(tokens_[at].text);
+    if (symbol != nullptr) {
+      if (left_process && symbol->home == Home::kLocal) names_.borrowed[symbol->token] = symbol;
+      return symbol;
+    }
+    left_process |= (*scope)->process != nullptr;
+  }
+  return nullptr;
+}
+
+// Whether the bare name at `at` does mean `field`. If that takes THIS, it is reported.
+bool Resolver::is_forgotten_this(TokenId at, const Symbol& field) {
+  const std::string_view name = tokens_[at].text;
+  const bool is_constant =
+      field.declaration != nullptr && field.declaration->is_static && field.declaration->is_const;
+  if ((field.kind != Kind::kVariable && field.kind != Kind::kFunction) || is_constant) return true;
+  const Builtin* known = find_builtin(name);
+  const bool is_called = tokens_[at + 1].is("(") && field.kind == Kind::kVariable;
+  if (const Symbol* global = scopes_.global().find(name)) {
+    if (global->kind == Kind::kVariable || global->kind == Kind::kParameter) {
+      report(diag::kFieldOrGlobal, at,
+             fmt::format("this is the global '{}', not the field of {}", name,
+                         tokens_[field.process->name].text),
+             fmt::format("write 'THIS {0}' for the field, or '::{0}' for the global", name));
+    }
+    return false;
+  }
+  if (tokens_[at + 1].is("::") || tokens_[at + 1].is_name() ||
+      (is_called && (known != nullptr || is_plain_variable(tokens_, field)))) {
+    return false;
+  }
+  report(
+      diag::kMissingThis, at,
+      fmt::format("'{}' is a field of {}, and needs THIS", name, tokens_[field.process->name].text),
+      fmt::format("write 'THIS {}'", name));
+  return true;
+}
+
+void Resolver::builtin(TokenId at, const Builtin& builtin) {
+  const bool is_called = tokens_[at + 1].is("(");
+  switch (builtin.kind) {
+    case Builtin::Kind::kFunction:
+      if (builtin.name.starts_with("RungeKutta")) runge_kutta(at);
+      break;
+    case Builtin::Kind::kRetired:
+      if (source_.headers.find(builtin.name) != std::string::npos) return;
+      return report(diag::kRetiredName, at,
+                    fmt::format("'{}' was part of the macros, and is gone", builtin.name),
+                    std::string(builtin.text));
+    case Builtin::Kind::kDraw:
+      if (is_called) names_.draws[at] = context_.owner;
+      break;
+    case Builtin::Kind::kTakesProcess:
+      if (!is_called) return;
+      call_with_process(at, builtin);
+      break;
+    default:
+      break;
+  }
+  names_.meanings[at].builtin = &builtin;
+}
+
+// From RungeKutta1 to RungeKutta, the macros had variables of their own in scope.
+void Resolver::runge_kutta(TokenId at) {
+  if (tokens_[at].is("RungeKutta1")) open_stages_.push_back(at);
+  if (open_stages_.empty()) {
+    return report(diag::kMisplacedStatement, at,
+                  fmt::format("{} has no RungeKutta1 before it", tokens_[at].text));
+  }
+  names_.stages[at] = open_stages_.back();
+  if (tokens_[at].is("RungeKutta")) open_stages_.pop_back();
+}
+
+// The C++ compiler knows only the built-in names that the model uses, so it cannot suggest others.
+void Resolver::unknown(TokenId at) {
+  const std::string_view name = tokens_[at].text;
+  const auto is_lower = [](unsigned char c) { return std::islower(c) != 0; };
+  // The C library is not among the headers that have been read. None of its names is in mixed case.
+  const bool is_mixed_case =
+      std::ranges::any_of(name, is_lower) &&
+      std::ranges::any_of(name, [](unsigned char c) { return std::isupper(c); });
+  if (!is_mixed_case || diagnostics_.full() || !foreign_.insert(name).second) return;
+  const std::string fix = suggest(name, builtin_names());
+  if (fix.empty() || source_.headers.find(name) != std::string::npos) return;
+  // It may be declared in a way that we do not follow, such as a template parameter.
+  for (TokenId other = 0; other < tokens_.size(); ++other) {
+    if (!tokens_[other].is(name)) continue;
+    const Token& previous = tokens_[other - 1];
+    if (previous.is_any({"*", "&", "&&", ">", "...", "::", "[", "~"}) &&
+        !tokens_[other + 1].is("("))
+      return;
+    if (previous.is_word() && !previous.is_any({"return", "else"}) &&
+        previous.on_line_of(tokens_[other])) {
+      return;
+    }
+  }
+  if (scopes_.is_member(name)) return;
+  report(diag::kUnknownName, at, fmt::format("'{}' is not declared", name), fix);
+}
+
+void Resolver::field_of_this(TokenId at) {
+  if (context_.process == nullptr) {
+    return report(diag::kMisplacedThis, at - 1, "THIS stands outside the text of a process",
+                  "pass the field as an argument, or a reference to the process");
+  }
+  if (!tokens_[at].is_name()) {
+    return report(diag::kMisplacedThis, at - 1, "the name of a field must follow THIS",
+                  "write 'THIS name' for a field, or 'Self' for the process");
+  }
+  member_of(at, scopes_.fields(*context_.process), tokens_[context_.process->name].text);
+}
+
+// The word behind an arrow.
+void Resolver::member(TokenId at) {
+  const std::string_view type = type_at(at - 2);
+  if (const Process* process = process_at(at - 2)) {
+    return member_of(at, scopes_.fields(*process), tokens_[process->name].text);
+  }
+  if (type == "JobType") return member_of(at, scopes_.job(), "a job");
+  if (type == "QueueType") return member_of(at, scopes_.queue(), "a queue");
+  const std::string_view name = tokens_[at].text;
+  const Builtin* builtin = find_member(name);
+  if (builtin != nullptr && !builtin->needs_this &&
+      (type == "ProcessType" || !scopes_.is_member(name))) {
+    names_.meanings[at].builtin = builtin;
+  }
+}
+
+void Resolver::member_of(TokenId at, const Scope& scope, std::string_view owner) {
+  const std::string_view name = tokens_[at].text;
+  if ((names_.meanings[at].symbol = scope.find(name)) != nullptr) return;
+  const bool behind_this = tokens_[at - 1].is("THIS");
+  if (const Builtin* builtin = find_member(name)) {
+    const bool fits = name == "Number" ? &scope == &scopes_.queue() : scope.process != nullptr;
+    if (fits && (behind_this || !builtin->needs_this)) {
+      names_.meanings[at].builtin = builtin;
+      return;
+    }
+  }
+  if (diagnostics_.full()) return;
+  // A declaration whose shape we do not know may still declare it.
+  const auto may_declare = [&](const Node& node) {
+    return node.kind == Node::Kind::kSimple && !node.declaration &&
+           mentions(tokens_, node.span, name);
+  };
+  if (scope.process != nullptr && std::ranges::any_of(scope.process->members, may_declare)) return;
+
+  std::vector<std::string_view> candidates = scope.names();
+  if (&scope == &scopes_.queue()) candidates.emplace_back("Number");
+  if (scope.process != nullptr) candidates.insert(candidates.end(), {"EnterQueue", "Processor"});
+  std::string fix = suggest(name, candidates);
+  if (behind_this && (lookup(at) != nullptr || find_builtin(name) != nullptr))
+    fix = fmt::format("write '{}' without THIS", name);
+  if (fix.empty() && &scope == &scopes_.job()) fix = "declare it in 'JobData { ... };'";
+  report(diag::kUnknownField, at, fmt::format("{} has no field '{}'", owner, name), fix);
+}
+
+// The declared type of the variable or array element that ends at `last`, if it is one plain name.
+std::string_view Resolver::type_at(TokenId last) const {
+  const bool is_element = tokens_[last].is("]");
+  while (tokens_[last].is("]")) last = tokens_[last].partner - 1;
+  const Symbol* symbol = names_[last].symbol;
+  if (symbol == nullptr || symbol->kind != Kind::kVariable || symbol->declaration == nullptr ||
+      symbol->declarator->is_pointer || symbol->declarator->is_array != is_element) {
+    return {};
+  }
+  const std::string_view type = tokens_[symbol->declaration->type_name].text;
+  const auto own = names_.globals.find(type);
+  return own == names_.globals.end() || own->second->kind == Kind::kProcess ? type : "";
+}
+
+const Process* Resolver::process_at(TokenId last) const {
+  if (names_[last].is("Self")) return context_.process;
+  const auto type = names_.globals.find(type_at(last));
+  return type == names_.globals.end() ? nullptr : type->second->process;
+}
+
+}  // namespace csimc

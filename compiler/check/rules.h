@@ -1,0 +1,23 @@
+#pragma once
+
+// The checks that follow the resolving of names, one file each.
+
+#include "check/check.h"
+
+namespace csimc {
+
+void check_declarations(const Checked& checked, Diagnostics& diagnostics);
+void check_expressions(const Checked& checked, Diagnostics& diagnostics);
+void check_statements(const Checked& checked, Diagnostics& diagnostics);
+void check_locals(const Checked& checked, Diagnostics& diagnostics);
+// Returns each `break` that leaves a phase.
+std::unordered_set<const Node*> check_flow(const Checked& checked, Diagnostics& diagnostics);
+void check_reachable(const Checked& checked, Diagnostics& diagnostics);
+std::vector<const Body*> sort_routines(const Checked& checked, Diagnostics& diagnostics);
+Order find_order(const Checked& checked, Diagnostics& diagnostics);
+
+// Reports a call with fewer than `least` or more than `most` arguments. `usage` shows a right one.
+void check_count(const Tokens& tokens, TokenId name, Span arguments, std::size_t least,
+                 std::size_t most, std::string_view usage, Diagnostics& diagnostics);
+
+}  // namespace csimc

@@ -1,0 +1,163 @@
+// C-SIM's statements: where they may stand, their arguments and their clauses.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "check/rules.h"
+
+namespace csimc {
+namespace {
+
+using enum Node::Kind;
+
+class StatementChecker {
+ public:
+  StatementChecker(const Checked& checked, const Body& body, Diagnostics& diagnostics)
+      : checked_(checked), tokens_(checked.model.tokens), body_(body), diagnostics_(diagnostics) {}
+
+  void check() {
+    walk_statements(*body_.block, [&](const Node& node) {
+      if (checked_.names.statement(node) != Statement::kNone) {
+        check_statement(node, *checked_.names[node.name].builtin);
+      } else if (node.kind == kStatement && node.children.size() > 1) {
+        report(diag::kHiddenBuiltin, node.name,
+               fmt::format("the model's own '{}' hides the statement", tokens_[node.name].text),
+               "give yours another name");
+      } else if (node.kind == kSimulation) {
+        check_simulation(node);
+      }
+      if (const auto call = find_routine_call(checked_.model, checked_.names, node)) {
+        check_place(call->arguments.begin - 2, false);
+      }
+    });
+    if (body_.kind == Body::Kind::kPhase && body_.process->is_classic) check_classic_waits();
+  }
+
+ private:
+  void report(const diag::Name& name, TokenId at, std::string message, std::string fix = {}) {
+    diagnostics_.report(name, tokens_[at].where, std::move(message), std::move(fix));
+  }
+
+  void check_place(TokenId at, bool needs_phases) {
+    const std::string_view name = tokens_[at].text;
+    if (body_.kind == Body::Kind::kLambda) {
+      report(diag::kMisplacedStatement, at, fmt::format("{} cannot stand in a lambda", name),
+             "make it a Routine");
+    } else if (body_.kind == Body::Kind::kFunction) {
+      const bool is_main = tokens_[body_.definition->name].is("main");
+      report(diag::kMisplacedStatement, at,
+             fmt::format("{} cannot stand in an ordinary function", name),
+             is_main ? "put it in a phase of a process; main lets time pass with Simulate"
+                     : "write 'Routine' before the function, and call it from a phase");
+    } else if (needs_phases && body_.process == nullptr) {
+      report(
+          diag::kMisplacedStatement, at,
+          fmt::format("{} names a phase or ends one, and this routine belongs to no process", name),
+          "move the routine among a process's fields, or return a value for the phase to act on");
+    }
+  }
+
+  void check_statement(const Node& node, const Builtin& builtin) {
+    const Statement statement = builtin.statement;
+    check_place(node.name, !is_wait(statement) && statement != Statement::kTerminate);
+    check_count(tokens_, node.name, node[0].span, builtin.least, builtin.most, builtin.text,
+                diagnostics_);
+    if (statement == Statement::kWaitFor || statement == Statement::kWaiting)
+      check_condition(node[0]);
+    std::set<std::string_view> seen;
+    for (std::size_t i = 1; i < node.children.size(); ++i) {
+      const TokenId name = node[i].name;
+      if (seen.insert(tokens_[name].text).second) {
+        check_clause(node[i], builtin);
+      } else {
+        report(diag::kBadClause, name, fmt::format("{} is given twice", tokens_[name].text));
+      }
+    }
+  }
+
+  void check_clause(const Node& clause, const Builtin& builtin) {
+    using enum Statement;
+    const Token& name = tokens_[clause.name];
+    const Statement statement = builtin.statement;
+    const bool takes_timeout =
+        statement == kAwait || statement == kWaitFor || statement == kAcquire || statement == kJoin;
+    if (!name.is_any({"Priority", "Preempted", "Timeout"})) {
+      const std::string fix = suggest(name.text, {"Priority", "Preempted", "Timeout"});
+      report(diag::kBadClause, clause.name,
+             fmt::format("{} has no clause '{}'", builtin.name, name.text),
+             fix.empty() ? "write ';' before it" : fix);
+    } else if (name.is("Timeout") ? !takes_timeout : statement != kAcquire) {
+      report(diag::kBadClause, clause.name, fmt::format("{} takes no {}", builtin.name, name.text));
+    } else if (name.is("Timeout") != (clause.children.size() > 1)) {
+      report(diag::kBadClause, clause.name,
+             fmt::format("{} {} block", name.text, name.is("Timeout") ? "needs a" : "takes no"),
+             "write 'Timeout(d) { ... }' last, in place of the semicolon; the block may be empty");
+    } else {
+      check_count(tokens_, clause.name, clause[0].span, 1, 1, "one", diagnostics_);
+      const bool may_wait = body_.kind == Body::Kind::kRoutine;
+      if (name.is("Preempted") && may_wait) check_place(clause.name, true);
+    }
+  }
+
+  void check_condition(const Node& condition) {
+    for (TokenId at = condition.span.begin; at < condition.span.end; ++at) {
+      const Token& token = tokens_[at];
+      const Meaning& meaning = checked_.names[at];
+      const bool in_lambda = std::ranges::any_of(
+          condition.children, [&](const Node& it) { return it.span.contains(at); });
+      if (meaning.is("SystemTime") || meaning.is("SystemZeit")) {
+        report(diag::kBadCondition, at,
+               "a condition is not tested as time passes, so it cannot read the clock",
+               "write 'WaitFor(...) Timeout(d) { ... }', or 'Delay(d);'");
+      } else if (meaning.is(Builtin::Kind::kDraw)) {
+        report(diag::kBadCondition, at,
+               "a condition may be tested any number of times, so it cannot draw",
+               "draw into a variable before the wait");
+      } else if (!in_lambda && (token.is_assignment() || token.is_any({"++", "--"}))) {
+        report(diag::kBadCondition, at,
+               "a condition may be tested any number of times, so it cannot assign",
+               token.is("=") ? "write '==' to compare" : "");
+      }
+    }
+  }
+
+  void check_simulation(const Node& node) {
+    check_count(tokens_, node.span.begin, node[0].span, 2, 2, "StartSimulation(condition, flag)",
+                diagnostics_);
+    if (body_.kind != Body::Kind::kFunction || body_.process != nullptr) {
+      report(diag::kMisplacedStatement, node.span.begin,
+             "StartSimulation must stand in an ordinary function");
+    }
+  }
+
+  // The macros went on at the top of the phase after a wait.
+  void check_classic_waits() {
+    bool has_acted = false;
+    for (const Node& statement : body_.block->children) {
+      if (checked_.waits.contains(statement) && has_acted) {
+        return report(
+            diag::kBeforeClassicWait, statement.span.begin,
+            "the macros ran the statements before this wait again when it ended; they now run once",
+            "begin a new phase here, if they were meant to run once");
+      }
+      has_acted |=
+          statement.kind != kEmpty && statement.kind != kDirective && !statement.declaration;
+    }
+  }
+
+  const Checked& checked_;
+  const Tokens& tokens_;
+  const Body& body_;
+  Diagnostics& diagnostics_;
+};
+
+}  // namespace
+
+void check_statements(const Checked& checked, Diagnostics& diagnostics) {
+  for (const Body& body : checked.names.bodies)
+    StatementChecker(checked, body, diagnostics).check();
+}
+
+}  // namespace csimc

@@ -1,0 +1,87 @@
+#include "check/waits.h"
+
+#include <algorithm>
+
+namespace csimc {
+namespace {
+
+using enum Node::Kind;
+
+bool mark(const Model& model, const Names& names, const Node& node, Waits& waits) {
+  if (node.kind == kLambda || node.kind == kClass) return false;
+  bool waits_later = false;
+  for (auto child = node.children.rbegin(); child != node.children.rend(); ++child) {
+    if (waits_later && child->declaration) waits.in_scope.insert(&*child);
+    waits_later |= mark(model, names, *child, waits);
+  }
+  if (!waits_later && !is_wait(names.statement(node)) && !find_routine_call(model, names, node)) {
+    return false;
+  }
+  waits.waiting.insert(&node);
+  return true;
+}
+
+}  // namespace
+
+std::optional<RoutineCall> find_routine_call(const Model& model, const Names& names,
+                                             const Node& statement) {
+  const Tokens& tokens = model.tokens;
+  if (statement.kind != kSimple && statement.kind != kJump && statement.kind != kStatement)
+    return std::nullopt;
+  Span span = statement.kind == kJump ? statement[0].span : statement.span;
+  if (statement.kind == kStatement) --span.end;  // a routine that hides one of C-SIM's statements
+  if (span.empty() || !tokens[span.end - 1].is(")")) return std::nullopt;
+  const TokenId open = tokens[span.end - 1].partner;
+  if (!names[open - 1].is(Symbol::Kind::kRoutine)) return std::nullopt;
+  const TokenId first = tokens[open - 2].is("THIS") ? open - 2 : open - 1;
+  if (first != span.begin && !tokens[first - 1].is_assignment()) return std::nullopt;
+  // The call runs ahead of the rest of its statement, so nothing may come first or decide on it.
+  const Span before{span.begin, first};
+  const bool stands_alone = statement.declaration ? statement.declaration->declarators.size() == 1
+                                                  : tokens.find(before, ",") == first &&
+                                                        tokens.find(before, "?") == first;
+  if (!stands_alone) return std::nullopt;
+  return RoutineCall{names[open - 1].symbol, {first, span.end}, tokens.inside(open)};
+}
+
+Waits find_waits(const Model& model, const Names& names) {
+  Waits waits;
+  for (const Body& body : names.bodies) {
+    if (body.kind == Body::Kind::kPhase || body.kind == Body::Kind::kRoutine) {
+      mark(model, names, *body.block, waits);
+    }
+  }
+  return waits;
+}
+
+bool is_constant(const Model& model, const Names& names, const Declaration& declaration) {
+  if (declaration.is_constexpr) return true;
+  const Tokens& tokens = model.tokens;
+  if (!declaration.is_const || !tokens[declaration.specifiers.end - 1].is_type_keyword())
+    return false;
+  const auto is_constant_token = [&](TokenId at) {
+    if (!tokens[at].is_word()) return true;
+    const Symbol* symbol = names[at].symbol;
+    if (symbol == nullptr) return false;
+    // Only one step back, which keeps a long chain of constants cheap.
+    return symbol->kind == Symbol::Kind::kEnumerator ||
+           (symbol->declaration != nullptr && symbol->declaration->is_const &&
+            symbol->kind == Symbol::Kind::kVariable && symbol->home != Symbol::Home::kField &&
+            symbol->node->kind == kSimple && symbol->declarator->initialiser.size() == 1 &&
+            tokens[symbol->declarator->initialiser.begin].kind == Token::Kind::kNumber);
+  };
+  return std::ranges::all_of(declaration.declarators, [&](const Declarator& it) {
+    if (it.is_pointer || it.is_reference || it.initialiser.empty()) return false;
+    for (TokenId at = it.initialiser.begin; at < it.initialiser.end; ++at) {
+      if (!is_constant_token(at)) return false;
+    }
+    return true;
+  });
+}
+
+bool needs_saving(const Model& model, const Names& names, const Declaration& declaration) {
+  return !declaration.is_static && !declaration.is_typedef &&
+         !declaration.declarators[0].is_function && !is_constant(model, names, declaration);
+}
+
+}  // namespace csimc

@@ -1,0 +1,47 @@
+// WaitFor. Each one is a site that keeps its waiters. Its test is a lambda at the statement itself,
+// where it sees the static locals, and it finds the saved ones through the waiter's frame.
+
+#include <algorithm>
+
+#include "emit/emitter.h"
+
+namespace csimc {
+
+void Emitter::condition_sites() {
+  for (const Node* site : conditions_)
+    line("static csim::Condition csim_condition_{};", site->span.begin);
+  if (has_waiters_)
+    line("static bool csim_quiet() {{ return csim::lang::conditions().is_quiet(); }}");
+}
+
+// Leaves open the block that runs if the process has to wait.
+void Emitter::wait_for(const Node& node) {
+  const Machine& machine = *context_.machine;
+  const Span span = node[0].span;
+  add(" static constexpr auto csim_holds = []([[maybe_unused]] csim::Process& csim_waiter, void* "
+      "csim_address) -> bool {{");
+  add(" [[maybe_unused]] auto& csim_frame = *static_cast<{}*>(csim_address);", frame_type(machine));
+  if (machine.process != nullptr) {
+    add(" [[maybe_unused]] auto* const csim_self = static_cast<{}*>(&csim_waiter);",
+        struct_name("machine", *machine.process));
+  }
+  std::set<const Declarator*> bound;
+  for (TokenId at = span.begin; at < span.end; ++at) {
+    const Symbol* symbol = names_[at].symbol;
+    const auto slot =
+        symbol == nullptr ? lowered_.saved.end() : lowered_.saved.find(symbol->declarator);
+    if (slot == lowered_.saved.end() || !bound.insert(slot->first).second) continue;
+    add(" auto& {} = *csim_frame.{};", tokens_[at].text, slot->second->name);
+  }
+  if (machine.routine != nullptr) bind_parameters(*machine.routine, span);
+  bind_borrowed(span);
+  add(" const int csim_at = {}; try {{ return {}static_cast<bool>(", place(node.span.begin),
+      names_.statement(node) == Statement::kWaiting ? "!" : "");
+  expression(span);
+  add("); {} }};", kLocateError);
+  add(" if (!csim_holds(csim_process, &csim_frame)) {{");
+  add(" csim::lang::wait_for(csim_process, {}, csim_condition_{}, csim_holds, &csim_frame);",
+      runtime_state(node), node.span.begin);
+}
+
+}  // namespace csimc

@@ -1,0 +1,100 @@
+#pragma once
+
+// A model as state machines.
+//
+// A phase keeps its loops and blocks. A wait leaves the step function, and the next step jumps back
+// to the wait's state. C++ forbids a jump past a declaration or into a `try`, so that way back is
+// made in hops: to each saved local in scope, whose name is bound to its slot again, and to each
+// `try`. States are numbered in source order, so a hop decides by comparing.
+
+#include <deque>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "check/check.h"
+
+namespace csimc {
+
+// Where a resumed step goes from one point: to the first target whose `last` is not below its
+// state.
+struct Target {
+  int last;
+  std::string label;
+};
+using Hop = std::vector<Target>;
+
+// A saved local, or the frame of a routine that is being called.
+struct Slot {
+  std::string name;
+  const Declaration* declaration = nullptr;
+  const Declarator* declarator = nullptr;
+  const Node* routine = nullptr;
+  Hop hop{};
+};
+
+struct State {
+  std::size_t phase;  // 0 in a routine
+  TokenId place;
+};
+
+// A process or a routine. A process's first states are its phases; a routine's first is its start.
+struct Machine {
+  std::string name;
+  const Process* process = nullptr;  // itself, or the one among whose fields the routine stands
+  const Node* routine = nullptr;
+  std::vector<State> states{};
+  std::deque<Slot> slots{};
+  Hop hop{};
+};
+
+struct Parameter {
+  std::string_view type;
+  std::string_view name;
+  std::string default_text;
+  std::string help;
+};
+
+// A statement that may give something its first home, and so its name.
+struct Naming {
+  enum class Form {
+    kDeclarators,  // of a declaration
+    kAssignment,   // to `target`
+    kAppend,       // target.push_back(...)
+    kRange,        // a range-for that assigns to the elements of `target`
+  };
+
+  Form form;
+  Span target{};
+  std::vector<const Declarator*> declarators{};
+};
+
+struct Lowered {
+  const Checked& checked;
+  std::deque<Machine> routines{};  // each behind those that it calls
+  std::deque<Machine> processes{};
+  std::unordered_map<const Node*, const Machine*> machines{};  // by a routine's definition
+  std::unordered_map<const Node*, int> states{};               // of waits and calls of routines
+  std::unordered_map<const Node*, const Slot*> calls{};
+  std::unordered_map<const Declarator*, const Slot*> saved{};
+  std::unordered_map<const Node*, Hop> tries{};
+
+  std::vector<Parameter> parameters{};
+  std::vector<std::string> draw_keys{};
+  std::unordered_map<TokenId, std::size_t> draws{};  // indexes of draw_keys
+  std::unordered_map<const Node*, Naming> namings{};
+  std::vector<const Process*> with_new_arguments{};  // started with something new, to be named
+};
+
+Lowered lower(const Checked& checked);
+void plan_names(Lowered& lowered);
+
+std::string state_label(int state);
+std::string try_label(const Node& statement);
+
+// The texts of --emit=phases and --emit=dot.
+std::string describe_phases(const Lowered& lowered);
+std::string draw_phases(const Lowered& lowered);
+
+}  // namespace csimc

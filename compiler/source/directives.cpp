@@ -1,0 +1,90 @@
+#include "source/directives.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <string>
+
+namespace csimc {
+namespace {
+
+std::string_view skip_blanks(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
+}
+
+std::size_t behind(std::string_view text, std::string_view closer, std::size_t from) {
+  const std::size_t at = text.find(closer, from);
+  return at == std::string_view::npos ? text.size() : at + closer.size();
+}
+
+// The offset behind the comment, literal, word or single character at `at`.
+std::size_t skip_piece(std::string_view text, std::size_t at) {
+  const std::string_view rest = text.substr(at);
+  if (rest.starts_with("/*")) return behind(text, "*/", at + 2);
+  if (rest.starts_with("\\\n")) return at + 2;
+  if (rest.starts_with("//") || rest[0] == '"' || rest[0] == '\'') {
+    const char closer = rest[0] == '/' ? '\n' : rest[0];
+    for (++at; at < text.size() && text[at] != '\n'; ++at) {
+      if (text[at] == closer) return at + 1;
+      if (text[at] == '\\') ++at;
+    }
+    return std::min(at, text.size());
+  }
+  const std::string_view word = leading_word(rest);
+  const std::string_view next = rest.substr(word.size());
+  if (word.empty()) return at + 1;
+  if (word.ends_with('R') && word.size() <= 3 && next.starts_with('"')) {
+    return raw_string_end(text, at + word.size());
+  }
+  const bool digit_separator =
+      std::isdigit(static_cast<unsigned char>(word[0])) != 0 && next.starts_with('\'');
+  return at + word.size() + (digit_separator ? 1 : 0);
+}
+
+}  // namespace
+
+bool is_word_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
+
+std::string_view leading_word(std::string_view text) {
+  return {text.begin(), std::ranges::find_if_not(text, is_word_character)};
+}
+
+std::string string_literal(std::string_view text) {
+  std::string literal = "\"";
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte < ' ' || byte > '~') {
+      literal += fmt::format("\\{:03o}", byte);
+    } else {
+      // Two question marks could start a trigraph.
+      if (c == '"' || c == '\\' || (c == '?' && literal.back() == '?')) literal += '\\';
+      literal += c;
+    }
+  }
+  return literal + '"';
+}
+
+std::size_t raw_string_end(std::string_view text, std::size_t quote) {
+  const std::size_t open = text.find_first_of("(\n", quote);
+  if (open == std::string_view::npos || text[open] != '(') return quote + 1;
+  return behind(text, ")" + std::string(text.substr(quote + 1, open - quote - 1)) + "\"", open);
+}
+
+std::vector<Directive> find_directives(std::string_view text) {
+  std::vector<Directive> directives;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::size_t begin = at;
+    while (at < text.size() && text[at] != '\n') at = skip_piece(text, at);
+    const std::string_view line = skip_blanks(text.substr(begin, at - begin));
+    if (!line.starts_with('#')) continue;
+    const std::string_view body = skip_blanks(line.substr(1));
+    const std::string_view name = leading_word(body);
+    directives.push_back({begin, at, name, skip_blanks(body.substr(name.size()))});
+  }
+  return directives;
+}
+
+}  // namespace csimc

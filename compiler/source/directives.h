@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace csimc {
+
+// A line that starts with #, with its continuation lines and without its last newline.
+struct Directive {
+  std::size_t begin;
+  std::size_t end;
+  std::string_view name;  // "include", or the number of a line marker
+  std::string_view rest;  // from the first thing behind the name
+};
+
+// Skips what only looks like a directive, inside a comment or a raw string.
+std::vector<Directive> find_directives(std::string_view text);
+
+// The offset behind the raw string whose opening quote is at `quote`, or the end of the text.
+std::size_t raw_string_end(std::string_view text, std::size_t quote);
+
+// `text` as a C++ string literal.
+std::string string_literal(std::string_view text);
+
+bool is_word_character(char c);
+// The letters, digits and underscores that `text` starts with.
+std::string_view leading_word(std::string_view text);
+
+}  // namespace csimc

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+
+namespace csimc {
+
+// Bytes in all files of a model together, and again after its macros are expanded.
+inline constexpr std::size_t kMaxSourceSize = std::size_t{4} << 20;
+// Model files that include one another.
+inline constexpr int kMaxIncludeDepth = 64;
+// Brackets inside one another, and likewise statements; each `else if` is one level.
+inline constexpr int kMaxNesting = 1000;
+
+}  // namespace csimc

@@ -1,0 +1,127 @@
+// The C++ compiler's own preprocessor expands the model, so the parser never sees a macro. Its
+// output marks where each file begins and ends, and repeats every #include, #define and #undef.
+// From that, the model's own lines are kept, and each header is replaced by its #include again.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "source/limits.h"
+#include "source/parts.h"
+#include "source/source.h"
+
+namespace csimc {
+namespace {
+
+class Sieve {
+ public:
+  Sieve(const SourceFile& model, const Parts& parts) : parts_(parts), open_files_{&model} {
+    source_.main_file = &model;
+  }
+
+  Source sift(std::string_view output) && {
+    std::size_t at = 0;
+    for (const Directive& directive : find_directives(output)) {
+      add_lines(output.substr(at, directive.begin - at));
+      read(directive, output.substr(directive.begin, directive.end - directive.begin));
+      at = std::min(directive.end + 1, output.size());
+    }
+    add_lines(output.substr(at));
+    return std::move(source_);
+  }
+
+ private:
+  bool in_model() const { return open_files_.back() != nullptr && !in_predefinitions_; }
+
+  void add_lines(std::string_view lines) {
+    if (!in_model()) {
+      source_.headers += lines;
+      if (!in_system_header_) source_.own_headers += lines;
+      return;
+    }
+    while (!lines.empty()) {
+      const std::string_view line = lines.substr(0, lines.find('\n'));
+      add_line(line);
+      ++line_;
+      lines.remove_prefix(std::min(line.size() + 1, lines.size()));
+    }
+  }
+
+  void add_line(std::string_view line) {
+    source_.lines.push_back({source_.text.size(), open_files_.back(), line_});
+    source_.text += line;
+    source_.text += '\n';
+  }
+
+  void read(const Directive& directive, std::string_view line) {
+    int number = 0;
+    if (std::from_chars(directive.name.begin(), directive.name.end(), number).ec == std::errc()) {
+      read_marker(directive.rest);
+      line_ = number;
+      return;
+    }
+    if (!in_model()) return;
+    const std::string_view macro = leading_word(directive.rest);
+    if (directive.name == "define") {
+      macros_[macro] = line;
+      source_.defines_graphics |= macro == "GraphikParameter";
+    } else if (directive.name == "include") {
+      if (parts_.part_named_in(directive.rest) == nullptr) add_include(line);
+    } else if (directive.name != "undef" || macros_.erase(macro) == 0) {
+      add_line(line);
+    }
+    ++line_;
+  }
+
+  // `marker` reads: "file" flags. Flag 1 enters the file, 2 returns to it, 3 marks the system's.
+  void read_marker(std::string_view marker) {
+    const std::string_view flags = marker.substr(marker.rfind('"') + 1);
+    if (flags.starts_with(" 1")) open_files_.push_back(parts_.part_named_in(marker));
+    if (flags.starts_with(" 2") && open_files_.size() > 1) open_files_.pop_back();
+    in_system_header_ = flags.find('3') != std::string_view::npos;
+    in_predefinitions_ = marker.starts_with("\"<");
+  }
+
+  void add_include(std::string_view line) {
+    if (source_.text.size() > kMaxSourceSize) return;
+    for (const auto& [name, definition] : macros_) add_line(definition);
+    add_line(line.substr(0, line.find(" /* clang -E")));
+    for (const auto& [name, definition] : macros_) add_line(fmt::format("#undef {}", name));
+  }
+
+  const Parts& parts_;
+  Source source_;
+  std::vector<const SourceFile*> open_files_;  // null for a header
+  std::map<std::string_view, std::string_view> macros_;
+  int line_ = 1;
+  bool in_system_header_ = false;
+  bool in_predefinitions_ = false;
+};
+
+}  // namespace
+
+std::optional<Source> preprocess(const SourceFile& model, const std::vector<std::string>& folders,
+                                 toolchain::Toolchain& tools, SourceFiles& files,
+                                 Diagnostics& diagnostics) {
+  Parts parts(folders, files, diagnostics);
+  const std::string prepared = parts.prepare(model);
+  if (diagnostics.has_errors()) return std::nullopt;
+  for (const SourceFile* part : parts.parts()) tools.add_input(part->path());
+
+  const toolchain::Outcome outcome = tools.preprocess(prepared);
+  report_messages(outcome.messages, files, diagnostics);
+  if (!outcome.ok) return std::nullopt;
+
+  Source source = Sieve(model, parts).sift(outcome.text);
+  if (source.text.size() > kMaxSourceSize) {
+    diagnostics.report(
+        diag::kSourceTooLarge, {&model},
+        fmt::format("the model's macros expand to more than {} bytes", kMaxSourceSize));
+    return std::nullopt;
+  }
+  return source;
+}
+
+}  // namespace csimc

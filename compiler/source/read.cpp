@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "source/limits.h"
+#include "source/source.h"
+
+namespace csimc {
+namespace {
+
+// Stops one byte past the limit, so that an endless file is refused too.
+std::string read_up_to_limit(std::ifstream& stream) {
+  std::string bytes;
+  std::string chunk(std::size_t{1} << 16, '\0');
+  while (stream && bytes.size() <= kMaxSourceSize) {
+    stream.read(chunk.data(), static_cast<std::streamsize>(chunk.size()));
+    bytes.append(chunk, 0, static_cast<std::size_t>(stream.gcount()));
+  }
+  return bytes;
+}
+
+std::string with_plain_newlines(std::string_view bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  std::string text;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (!bytes.substr(i).starts_with("\r\n")) text += bytes[i] == '\r' ? '\n' : bytes[i];
+  }
+  return text;
+}
+
+const SourceFile* file_named(const std::string& path, SourceFiles& files) {
+  if (path.empty()) return nullptr;
+  const auto known = std::ranges::find(files, path, &SourceFile::path);
+  if (known != files.end()) return &*known;
+  std::ifstream stream(path, std::ios::binary);
+  return &files.emplace_back(path, with_plain_newlines(read_up_to_limit(stream)));
+}
+
+}  // namespace
+
+const SourceFile* read_source_file(const std::string& path, SourceFiles& files,
+                                   Diagnostics& diagnostics) {
+  const auto refuse = [&](const diag::Name& name, std::string message, std::string fix = {}) {
+    diagnostics.report(name, {&files.emplace_back(path, "")}, std::move(message), std::move(fix));
+    return nullptr;
+  };
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) {
+    return refuse(diag::kUnreadableFile, "this is a directory, not a model");
+  }
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream) {
+    return refuse(diag::kUnreadableFile, fmt::format("cannot be read: {}", std::strerror(errno)));
+  }
+  const std::string bytes = read_up_to_limit(stream);
+  if (bytes.find('\0') != std::string::npos) {
+    return refuse(diag::kNotText, "this file holds zero bytes, so it is UTF-16 or not text at all",
+                  "save the model as UTF-8");
+  }
+  std::size_t total = bytes.size();
+  for (const SourceFile& file : files) total += file.text().size();
+  if (total > kMaxSourceSize) {
+    return refuse(diag::kSourceTooLarge,
+                  fmt::format("the model is larger than {} bytes", kMaxSourceSize),
+                  "move data to a file that the model reads, or C++ to a header");
+  }
+  return &files.emplace_back(path, with_plain_newlines(bytes));
+}
+
+void report_messages(const std::vector<toolchain::Message>& messages, SourceFiles& files,
+                     Diagnostics& diagnostics) {
+  using Severity = toolchain::Message::Severity;
+  for (const toolchain::Message& message : messages) {
+    diag::Name name{message.name};
+    if (message.severity == Severity::kWarning) name.severity = diag::Severity::kWarning;
+    if (message.severity == Severity::kNote) name.severity = diag::Severity::kNote;
+    diagnostics.report(name, {file_named(message.file, files), message.line, message.column},
+                       message.text);
+  }
+}
+
+}  // namespace csimc

@@ -1,0 +1,196 @@
+#include "syntax/builtins.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace csimc {
+namespace {
+
+using enum Builtin::Kind;
+using Table = std::unordered_map<std::string_view, Builtin>;
+
+// Names, separated by spaces, that differ in nothing else.
+struct Group {
+  std::string_view header;
+  Builtin::Kind kind;
+  std::string_view names;
+  std::string_view text{};
+};
+
+constexpr Group kGroups[] = {
+    {"core", kType, "TimeType JobType QueueType ProcessType"},
+    {"core", kConstant, "Null"},
+    {"core", kFunction,
+     "Simulate Stop Activate Activate_all Kill Alive NewJob Dispose InsertFirst Seize First Last "
+     "Remove QueueOf Enter"},
+    {"core", kComputed, "Self"},
+    {"queues", kMaker, "NewQueue"},
+    {"queues", kFunction, "Insert"},
+    {"interrupts", kFunction, "Suspend Resume"},
+    {"interrupts", kComputed, "Remaining"},
+    {"resources", kType, "ResourceType"},
+    {"resources", kConstant, "PREEMPTIVE"},
+    {"resources", kMaker, "NewResource"},
+    {"resources", kFunction, "Release Available InUse QueueLength Holds SetCapacity"},
+    {"calendar", kType, "CalendarType"},
+    {"calendar", kFunction, "NewCalendar Value"},
+    {"calendar", kDraw, "NextArrival"},
+    {"scheduler", kComputed, "ScheduleFirst ScheduleLast"},
+    {"scheduler", kFunction, "Deschedule ScheduleNext"},
+    {"processors", kType, "ProcessorType"},
+    {"processors", kConstant, "ROUNDROBIN SHARED"},
+    {"processors", kFunction, "NewProcessor"},
+    {"variates", kDraw,
+     "Random Is_True Equal Equald Uniform UniformInt NegExp Normal Erlang GeometricMean "
+     "GeometricProb LogNormal Triangular Weibull Gamma Beta Pareto Poisson Binomial Discrete "
+     "Empirical"},
+    {"data", kFunction, "ReadColumn"},
+    {"statistics", kType, "MomentType HistogramType StationType TimeSeriesType"},
+    {"statistics", kConstant,
+     "SEQUENCE FUNCTION HISTOGRAM TIMESERIES ABSOLUTE RELATIVE DENSITY DISTRIBUTION COMPLEMENTARY "
+     "NOOVERFLOW CONFIDENCE BAR SEPARATEBARS BARVALUE DOTS LINE DOTSLINE HORIZGRID VERTGRID "
+     "LOGSCALE"},
+    {"statistics", kMaker, "NewMoment NewHistogram NewHistogramGraphik NewStation NewTimeSeries"},
+    {"statistics", kFunction,
+     "Moment Accumulate Histogram Moment1 Mean Moment2 Variance StandardDeviation SCV Minimum "
+     "Maximum Count ConfidenceInterval Quantile HistogramOutput StationIn StationOut SojournTime "
+     "Throughput Utilization ServiceRate Residual ClearMoment ClearStation ClearStatistics "
+     "TimeSeries TimeSeriesIndex"},
+    {"formulas", kFunction,
+     "RungeKutta1 RungeKutta2 RungeKutta3 RungeKutta4 RungeKutta AdamsP1 AdamsP2 AdamsP3 AdamsP4 "
+     "AdamsK1 AdamsK2 AdamsK3 AdamsK4 Shift"},
+    {"launch", kConstant, "Replication WarmupTime"},
+    {"report", kFunction, "Result Report Record"},
+
+    {"classic", kConstant, "True False ACTIVE PASSIVE AWAITING WAITING"},
+    {"classic", kFunction, "StartProcess Activate_PT MIN MAX"},
+    {"core", kFunction, "DISPOSE", "csim::lang::Dispose"},
+    {"variates", kDraw, "Zufall", "csim::lang::Equal"},
+
+    {"", kRetired, "EventList EreignisListe ProcessList ProcessQueue", "write 'Self' or 'THIS'"},
+    {"", kRetired, "PassivQueue WaitingList WarteListe",
+     "keep references to the processes, and read their Status"},
+    {"", kRetired, "SortProcess SortiereEreignisliste", "remove it: steps are always in order"},
+    {"", kRetired, "Unlink UnlinkFirst LinkBehind LinkFirst",
+     "use Activate, Interrupt, Suspend or Kill for a process, and Remove or Insert for a job"},
+    {"", kRetired, "InsertLast", "write 'Insert(job, queue)'"},
+    {"", kRetired, "JobHeader", "remove it: JobData holds only the model's own fields"},
+    {"", kRetired, "ProcessorTyp", "write 'ProcessorType', made by NewProcessor()"},
+    {"", kRetired, "EndsimulationLabel", "end the phase with NextAfter, or the run with Stop()"},
+    {"", kRetired, "Activ Passiv Awaiting", "write ACTIVE, PASSIVE or AWAITING"},
+};
+
+constexpr Builtin statement(std::string_view usage, Statement statement, std::string_view header,
+                            std::size_t least, std::size_t most,
+                            std::size_t label = Builtin::kNone) {
+  const Builtin::Kind kind = statement == Statement::kNone ? kTakesProcess : kStatement;
+  return {usage.substr(0, usage.find_first_of("(;")),
+          kind,
+          header,
+          usage,
+          statement,
+          least,
+          most,
+          label};
+}
+
+constexpr Builtin read_only(Builtin builtin, std::string_view instead) {
+  builtin.instead_of_writing = instead;
+  return builtin;
+}
+
+constexpr Builtin behind_this(Builtin builtin) {
+  builtin.needs_this = true;
+  return builtin;
+}
+
+using S = Statement;
+constexpr std::size_t kAny = Builtin::kNone;
+constexpr std::string_view kMovingTheClock = "let time pass with Delay or Simulate";
+
+constexpr Builtin kSingles[] = {
+    statement("NextAfter(label, delay)", S::kNextAfter, "core", 2, 2, 0),
+    statement("RepeatAfter(delay)", S::kRepeatAfter, "core", 1, 1),
+    statement("Next(label)", S::kNext, "core", 1, 1, 0),
+    statement("Passivate() or Passivate(label)", S::kPassivate, "core", 0, 1, 0),
+    statement("PASSIVATE;", S::kPassivate, "core", 0, 1, 0),
+    statement("ScheduleNextAfter(scheduler, label, work)", S::kScheduleNextAfter, "scheduler", 3, 3,
+              1),
+    statement("Terminate;", S::kTerminate, "core", 0, 0),
+    statement("Delay(delay)", S::kDelay, "core", 1, 1),
+    statement("Await(job) or Await(job, queue)", S::kAwait, "core", 1, 2),
+    statement("AwaitUntil(job, time)", S::kAwaitUntil, "core", 2, 2),
+    statement("AwaitDelay(job, delay)", S::kAwaitDelay, "core", 2, 2),
+    statement("WaitFor(condition)", S::kWaitFor, "conditions", 1, 1),
+    statement("Wait(condition)", S::kWaitFor, "conditions", 1, 1),
+    statement("Waiting(), only as 'if (condition) Waiting();'", S::kWaiting, "conditions", 1, 1),
+    statement("Acquire(resource) or Acquire(resource, units)", S::kAcquire, "resources", 1, 2),
+    statement("Join(process)", S::kJoin, "joins", 1, 1),
+
+    statement("Start(Name, arguments...)", S::kNone, "core", 1, kAny),
+    statement("StartAfter(delay, Name, arguments...)", S::kNone, "core", 2, kAny),
+    statement("Interrupt(process, label)", S::kNone, "interrupts", 2, 2, 1),
+    statement("AllocInitProcess(NameTyp, p, phase, typeNumber, time, processor, status)", S::kNone,
+              "classic", 7, 7, 2),
+
+    read_only({"SystemTime", kConstant, "core"}, kMovingTheClock),
+    read_only({"SystemZeit", kConstant, "core", "csim::lang::SystemTime"}, kMovingTheClock),
+};
+
+// The first two may also stand alone, for those of the running process.
+constexpr Builtin kMembers[] = {
+    read_only({"EnterQueue", kMember, "core", "csim_inbox()"}, "send jobs there with Enter"),
+    read_only({"Status", kMember, "classic", "csim_status()"}, "use Passivate, Await or Activate"),
+    {"Processor", kMember, "processors", "csim_processor()"},
+    {"ProcessTypeNumber", kMember, "classic", "csim_type_number()"},
+    read_only({"Number", kMember, "core", "Number"},
+              "change the queue with Insert, Seize or Remove"),
+    behind_this({"Phase", kMember, "core", "csim_label"}),
+    behind_this({"Time", kMember, "core", "csim_time"}),
+    behind_this({"Zeit", kMember, "core", "csim_time"}),
+};
+
+Table make_table() {
+  Table table;
+  for (const auto& [header, kind, names, text] : kGroups) {
+    for (std::size_t begin = 0; begin < names.size();) {
+      const std::string_view name = names.substr(begin, names.find(' ', begin) - begin);
+      table.emplace(name, Builtin{name, kind, header, text});
+      begin += name.size() + 1;
+    }
+  }
+  for (const Builtin& builtin : kSingles) table.emplace(builtin.name, builtin);
+  for (const Builtin& builtin : {kMembers[0], kMembers[1]}) table.emplace(builtin.name, builtin);
+  return table;
+}
+
+const Table& table() {
+  static const Table table = make_table();
+  return table;
+}
+
+}  // namespace
+
+const Builtin* find_builtin(std::string_view name) {
+  const auto found = table().find(name);
+  return found == table().end() ? nullptr : &found->second;
+}
+
+const Builtin* find_member(std::string_view name) {
+  const auto* found = std::ranges::find(kMembers, name, &Builtin::name);
+  return found == std::end(kMembers) ? nullptr : found;
+}
+
+const std::vector<std::string_view>& builtin_names() {
+  static const std::vector<std::string_view> names = [] {
+    std::vector<std::string_view> list;
+    for (const auto& [name, builtin] : table()) {
+      if (builtin.kind != kRetired) list.push_back(name);
+    }
+    std::ranges::sort(list);
+    return list;
+  }();
+  return names;
+}
+
+}  // namespace csimc

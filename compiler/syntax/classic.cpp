@@ -1,0 +1,138 @@
+// What the classic dialect spells differently is respelt here, token by token, so that the rest of
+// the compiler knows one language. Brackets have no partners yet.
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "syntax/passes.h"
+
+namespace csimc {
+namespace {
+
+class Respeller {
+ public:
+  Respeller(const Tokens& tokens, Diagnostics& diagnostics)
+      : in_(tokens), diagnostics_(diagnostics) {
+    for (TokenId at = 0; at < in_.size(); ++at) {
+      if (in_[at].is_any({"ProcessData", "PROCESS"}) && in_[at + 1].is("(")) {
+        types_.insert(fmt::format("{}Typ", in_[at + 2].text));
+      }
+    }
+    if (!types_.empty()) types_.insert("ProcType");
+  }
+
+  Tokens respell() && {
+    while (at_ < in_.size()) {
+      if (!open_data() && (types_.empty() || !respell_c())) out_.add(in_[at_++]);
+    }
+    return std::move(out_);
+  }
+
+ private:
+  bool ahead(std::initializer_list<std::string_view> spellings) const {
+    TokenId at = at_;
+    for (const std::string_view spelling : spellings) {
+      if (!in_[at++].is(spelling)) return false;
+    }
+    return true;
+  }
+
+  // Puts one word in the place of `count` tokens.
+  void replace(TokenId count, std::string_view text, std::size_t type) {
+    Token token = in_[at_];
+    token.text = text;
+    token.type = static_cast<std::uint16_t>(type);
+    out_.add(token);
+    at_ += count;
+  }
+
+  bool open_data() {
+    const Token& word = in_[at_];
+    if (!word.is_any({"JobData", "QueueData", "ProcessData"})) return false;
+    const Token& previous = in_[at_ - 1];
+    if (previous.on_line_of(word) && !previous.is_any({";", "}"})) return false;
+    const TokenId body = at_ + (word.is("ProcessData") ? 4 : 1);
+    if (!in_[body].is_word() && !in_[body].is("}")) return false;
+    if (word.is("ProcessData") ? !in_[at_ + 1].is("(") : declares_type(in_, word.text))
+      return false;
+    while (at_ < body) out_.add(in_[at_++]);
+    out_.add(token_behind(in_[body - 1], "{", Grammar::OpenList));
+    return true;
+  }
+
+  bool respell_c() {
+    if (ahead({"PROCESS", "("})) process_ = in_[at_ + 2].text;
+    if (ahead({"union", "ProcTag", "{"})) {
+      while (at_ < in_.size() && !in_[at_].is("}")) ++at_;
+      while (at_ < in_.size() && !in_[at_++].is(";")) {
+      }
+    } else if (ahead({"typedef", "int", "bool", ";"})) {
+      at_ += 4;
+    } else if (ahead({"register"}) || (ahead({"struct"}) && types_.contains(in_[at_ + 1].text))) {
+      ++at_;
+    } else if (types_.contains(in_[at_].text)) {
+      reference_type();
+    } else if (ahead({"PT", "."})) {
+      running_process();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  // struct ServerTyp *a, *b; has references where it had pointers.
+  void reference_type() {
+    replace(1, in_[at_].is("ProcType") ? "ProcessType" : in_[at_].text, Grammar::Identifier);
+    while (ahead({"*"})) {
+      ++at_;
+      if (!in_[at_].is_name()) return;
+      Token name = in_[at_++];
+      name.space_before = true;
+      out_.add(name);
+      if (!copy_to_next_declarator()) return;
+    }
+  }
+
+  bool copy_to_next_declarator() {
+    int depth = 0;
+    TokenId end = at_;
+    for (; end < in_.size() && (depth > 0 || !in_[end].is_any({",", ";", ")", "{"})); ++end) {
+      if (in_[end].is_any({"(", "["})) ++depth;
+      if (in_[end].is_any({")", "]"})) --depth;
+    }
+    if (!in_[end].is(",") || !in_[end + 1].is("*")) return false;
+    while (at_ <= end) out_.add(in_[at_++]);
+    return true;
+  }
+
+  void running_process() {
+    const Token& pointer = in_[at_ + 2];
+    if (!pointer.is_any({"ProcPtr", "ProcessPtr", fmt::format("{}Ptr", process_)})) {
+      diagnostics_.report(
+          diag::kMisplacedThis, in_[at_].where,
+          fmt::format("PT.{} is not the process in whose text it stands", pointer.text),
+          "use a reference to that process, such as the one given to AllocInitProcess");
+    }
+    if (in_[at_ + 3].is("->") && !process_.empty()) {
+      replace(4, "THIS", Grammar::This);
+    } else {
+      replace(3, "Self", Grammar::Identifier);
+    }
+  }
+
+  const Tokens& in_;
+  Diagnostics& diagnostics_;
+  Tokens out_;
+  TokenId at_ = 0;
+  std::set<std::string, std::less<>> types_;  // empty unless the model is classic
+  std::string_view process_;
+};
+
+}  // namespace
+
+Tokens respell_classic(const Tokens& tokens, Diagnostics& diagnostics) {
+  return Respeller(tokens, diagnostics).respell();
+}
+
+}  // namespace csimc

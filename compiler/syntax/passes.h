@@ -1,0 +1,31 @@
+#pragma once
+
+// The steps from text to tree, in the order in which parse() takes them.
+
+#include <optional>
+#include <string_view>
+
+#include "CSimParser.h"
+#include "diagnostics/diagnostics.h"
+#include "source/source.h"
+#include "syntax/tree.h"
+
+namespace csimc {
+
+using Grammar = grammar::CSimParser;
+
+std::optional<Tokens> lex(const Source& source, Diagnostics& diagnostics);
+// Respells the classic dialect's C: its pointer types, the union PT and the missing braces.
+Tokens respell_classic(const Tokens& tokens, Diagnostics& diagnostics);
+// Gives each bracket its partner.
+bool match_brackets(Tokens& tokens, Diagnostics& diagnostics);
+// Gives each word and brace the type that its place calls for, and supplies missing ends.
+std::optional<Tokens> classify(const Tokens& tokens, Diagnostics& diagnostics);
+Model build_tree(Tokens tokens, Grammar::ModelContext& parsed, Diagnostics& diagnostics);
+
+// Whether the model has a type of its own called `word`, which then is not a keyword.
+bool declares_type(const Tokens& tokens, std::string_view word);
+// A token that the source lacks, directly behind `previous`.
+Token token_behind(const Token& previous, std::string_view text, std::size_t type);
+
+}  // namespace csimc

@@ -1,0 +1,92 @@
+// C-SIM, in both dialects. The grammar knows declarations and statements, and treats an expression
+// as balanced tokens, so any C++ passes. One token of lookahead decides almost every choice.
+parser grammar CSimParser;
+
+options { tokenVocab = CSimLexer; }
+
+model : declaration* EOF;
+
+declaration
+  : process
+  | parameter
+  | data
+  | routine
+  | continuous
+  | rate
+  | namespaceDefinition
+  | access
+  | directive
+  | cppDeclaration
+  ;
+
+// C-SIM's declarations
+
+process    : Process Identifier parens? declaration* phase* EndProcess;
+phase      : (Phase | ClassicPhase) (parens | Identifier | Number) statement*;
+parameter  : Parameter expression Semicolon;
+data       : (JobData | QueueData | ProcessData parens) members Semicolon;
+routine    : Routine expression functionBody;
+continuous : Continuous expression Semicolon;
+rate       : Rate parens expression Semicolon;
+
+// C++'s declarations
+
+namespaceDefinition : Namespace (Identifier | Operator | Literal)* members;
+access              : Access Operator;
+directive           : Directive;
+cppDeclaration      : expression (Semicolon | functionBody) | Semicolon;
+members             : OpenMembers declaration* CloseBrace;
+functionBody        : OpenFunction statement* CloseBrace handler*;
+
+// Statements
+
+statement
+  : simulationStatement
+  | classicSimulation
+  | classicIf
+  | block
+  | ifStatement
+  | switchStatement
+  | whileStatement
+  | doStatement
+  | forStatement
+  | tryStatement
+  | label
+  | jump
+  | directive
+  | simpleStatement
+  ;
+
+// A wait or the end of a phase, such as: Acquire(r) Priority(2) Timeout(5) { ... }
+simulationStatement : StatementName parens? clause* (timeout | Semicolon);
+clause              : ClauseName parens;
+timeout             : Timeout parens block;
+
+classicSimulation : StartSimulation parens classicProcess* EndSimulation;
+classicProcess    : ClassicProcess parens phase*;
+classicIf         : ClassicIf expression classicThen classicElse? ClassicIfEnd;
+classicThen       : ClassicThen statement*;
+classicElse       : ClassicElse statement*;
+
+block           : OpenBlock statement* CloseBrace;
+ifStatement     : If Identifier? header statement (Else statement)?;  // Identifier: constexpr
+switchStatement : Switch header statement;
+whileStatement  : While header statement;
+doStatement     : Do statement While header Semicolon;
+forStatement    : For header statement;
+header          : OpenParen expression? (Semicolon expression?)* CloseParen;
+tryStatement    : Try block handler+;
+handler         : Catch parens block;
+label           : (Case expression | Default | Label) CaseColon;
+jump            : (Break | Continue | Return | Goto) expression? Semicolon;
+simpleStatement : expression? Semicolon;
+
+// Expressions, and declarations up to their end
+
+expression : (word | nested) (word | nested | Directive)*;
+word       : Identifier | Number | Literal | RawString | Operator | This;
+nested     : parens | brackets | list | lambdaBody | members;
+parens     : OpenParen (word | nested | Directive)* CloseParen;
+brackets   : OpenBracket (word | nested | Directive)* CloseBracket;
+list       : OpenList (word | nested | Directive | Semicolon)* CloseBrace;
+lambdaBody : OpenLambda statement* CloseBrace;
