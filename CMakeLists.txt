@@ -5,6 +5,7 @@ project(csim VERSION 0.1.0 LANGUAGES CXX
 option(CSIM_BUILD_COMPILER "Build csimc, which needs ANTLR and Java" ${PROJECT_IS_TOP_LEVEL})
 option(CSIM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CSIM_WERROR "Treat warnings as errors" OFF)
+set(CSIM_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -13,14 +14,23 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# The generator expressions keep a multi-configuration generator from adding a folder.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 add_compile_options(-Wall -Wextra $<$<BOOL:${CSIM_WERROR}>:-Werror>)
 
 # What csimc passes for every model. Hidden names keep a model's global called `open` or `time` from
 # replacing the C library's.
 set(CSIM_MODEL_FLAGS -std=c++20 -ffp-contract=off -fvisibility=hidden)
 
+if(CSIM_SANITIZE)
+  set(sanitizer_flags -fsanitize=${CSIM_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options(${sanitizer_flags})
+  add_link_options(${sanitizer_flags})
+  list(APPEND CSIM_MODEL_FLAGS ${sanitizer_flags})
+endif()
+
+include(cmake/csim-models.cmake)
 find_package(fmt REQUIRED)
 
 add_subdirectory(runtime)
@@ -28,8 +38,14 @@ if(CSIM_BUILD_COMPILER)
   include(cmake/precompile.cmake)
   add_subdirectory(compiler/toolchain)
   add_subdirectory(compiler)
+  add_executable(csim::csimc ALIAS csimc)
+  add_dependencies(csimc csim_library)
+  set_target_properties(csimc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 if(CSIM_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
 endif()

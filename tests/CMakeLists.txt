@@ -17,9 +17,27 @@ foreach(suite IN LISTS suites)
 endforeach()
 target_link_libraries(test_model PRIVATE csim::model)
 
+foreach(compiler IN ITEMS g++ clang++)
+  add_test(NAME headers.${compiler} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/headers/alone.sh ${compiler})
+endforeach()
+
+add_executable(mm1_by_hand bench/mm1_by_hand.cpp)
+target_link_libraries(mm1_by_hand PRIVATE csim::runtime)
+
 if(NOT CSIM_BUILD_COMPILER)
   return()
 endif()
+
+add_subdirectory(embedding)
+
+foreach(way IN ITEMS cpack fetch install)
+  add_test(NAME package.${way}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/${way}.sh ${PROJECT_BINARY_DIR})
+  set_tests_properties(package.${way} PROPERTIES
+                       LABELS slow TIMEOUT 3000 ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
+endforeach()
+# Both write the build folder's install_manifest.txt.
+set_tests_properties(package.cpack package.install PROPERTIES RESOURCE_LOCK manifest)
 
 # Debian keeps lit and FileCheck out of the PATH.
 file(GLOB llvm_folders /usr/lib/llvm-*)
@@ -27,6 +45,7 @@ find_package(Python3 REQUIRED)
 find_program(CSIM_FILECHECK FileCheck PATHS ${llvm_folders} PATH_SUFFIXES bin libexec/llvm REQUIRED)
 find_file(CSIM_LIT NAMES lit.py lit PATHS ${llvm_folders} PATH_SUFFIXES build/utils/lit bin REQUIRED)
 cmake_path(GET CSIM_FILECHECK PARENT_PATH llvm_tools_dir)
+list(JOIN CSIM_MODEL_FLAGS " " model_flags)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 # One test for each folder of lit tests.

@@ -21,6 +21,7 @@ config.substitutions += [
     ("%run", "%csimc %s -o %t.exe && timeout 60 %t.exe"),
     ("%csimc", shlex.quote(os.path.join(config.build_dir, "bin", "csimc"))),
     ("%exact", "FileCheck %s --match-full-lines --implicit-check-not='{{.}}'"),
+    ("%cxx", shlex.quote(config.cxx) + " " + config.model_flags),
     ("%root", shlex.quote(os.path.dirname(config.test_source_root))),
     ("%build", shlex.quote(config.build_dir)),
 ]

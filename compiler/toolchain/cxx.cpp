@@ -128,7 +128,7 @@ Command Cxx::compile_command() const {
                           "-Wunused-value -Werror=return-type -fdiagnostics-color=never");
   command = command + words(is_clang_ ? "-fno-caret-diagnostics"
                                       : "-fno-diagnostics-show-caret -Wno-maybe-uninitialized "
-                                        "-fdiagnostics-column-unit=byte -fmax-errors=20");
+                                        "-fdiagnostics-column-unit=byte -fmax-errors=50");
   command = command + Command{"-iquote", path_argument(fs::path(options_.model).parent_path())};
   for (const std::string& folder : options_.include_folders) {
     command.push_back("-I" + path_argument(folder));

@@ -143,6 +143,7 @@ std::vector<Message> read_compiler_output(std::string_view output, bool failed,
     if (!written(message)) {
       if (!is_error) continue;
       const auto place = std::ranges::find_if(trail, written);
+      if (place == trail.end() && has_error) continue;  // clang does not repeat a trail
       if (place != trail.end()) move_to(message, *place);
     }
     has_error |= is_error;

@@ -1,0 +1,16 @@
+# What building C-SIM needs, from conda-forge; see docs/installing.md.
+name: csim
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # The generator and the runtime must be of one version.
+  - antlr=4.13.1
+  - antlr-cpp-runtime=4.13.1
+  - cli11
+  - cmake>=3.22
+  - cxx-compiler
+  - fmt
+  - libboost-headers
+  - ninja
+  - nlohmann_json

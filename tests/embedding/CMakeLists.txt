@@ -1,0 +1,8 @@
+csim_add_model(counter Inputs/counter.csim)
+csim_add_model(dice Inputs/dice.csim)
+
+add_executable(test_embedding by_hand.cpp library.cpp)
+target_link_libraries(test_embedding PRIVATE counter dice csim_test_main)
+add_test(NAME embedding COMMAND test_embedding)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/samples/embedding samples)

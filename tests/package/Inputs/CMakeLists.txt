@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.22)
+project(user LANGUAGES CXX)
+
+if(URL)
+  include(FetchContent)
+  FetchContent_Declare(csim GIT_REPOSITORY ${URL} GIT_TAG main)
+  FetchContent_MakeAvailable(csim)
+else()
+  find_package(csim 0.1 REQUIRED)
+endif()
+
+add_subdirectory(embedding)
+if(TARGET csim::csimc)
+  csim_add_executable(bell bell.csim)
+  csim_add_model(bell_model bell.csim)
+  add_executable(bell_host bell_host.cpp)
+  target_link_libraries(bell_host PRIVATE bell_model)
+endif()

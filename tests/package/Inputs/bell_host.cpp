@@ -1,0 +1,3 @@
+#include "bell_model.h"
+
+int main() { bell_model::run(); }
