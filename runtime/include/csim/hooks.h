@@ -34,6 +34,7 @@ class Flow {
 class Observer {
  public:
   virtual void step_begins(Process& process) = 0;
+  virtual void process_started(Process& /*process*/) {}
   // `owner` is the process whose inbox it is, or null.
   virtual void queue_made(Queue& /*queue*/, Process* /*owner*/) {}
 

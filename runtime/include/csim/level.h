@@ -8,18 +8,18 @@ namespace csim {
 
 // A value over time, 0 at first. Readings are weighted by time, and ignore a value that lasted no
 // time. All rare work (recentring, batches, history) waits behind one comparison with the next
-// checkpoint, so what is not switched on costs nothing. Reading never changes later results.
+// checkpoint, so what is not switched on costs nothing. Neither reading nor a history changes later
+// results, not even in their last bit.
 class Level {
  public:
-  explicit Level(double now) : since_(now), checkpoint_(now), start_(now) {}
+  explicit Level(double now) : since_(now), fast_until_(now), checkpoint_(now), start_(now) {}
 
   // `now` must not decrease from call to call.
   void set(double now, double value) {
-    if (now > checkpoint_) [[unlikely]] {
-      pass_checkpoint(now);
-    } else if (summary_.extremes().cover(value_) || now > since_) {
-      // The first test is nearly always true, and spares the processor a guess at the second.
-      summary_.add(value_, now - since_);
+    if (now > fast_until_) [[unlikely]] {
+      settle_slowly(now);
+    } else {
+      settle(now);
     }
     since_ = now;
     value_ = value;
@@ -37,29 +37,34 @@ class Level {
   void keep_batches();
   void keep_history(std::size_t most_spans);
   // Each of these needs its keep_...() first.
-  Course batches(double now) const { return brought_up_to(now, *courses_->batches); }
-  Course history(double now) const { return brought_up_to(now, *courses_->history); }
-  bool has_history() const { return courses_ && courses_->history; }
+  Course batches(double now) const;
+  Course history(double now) const;
+  bool has_history() const { return static_cast<bool>(history_); }
 
  private:
-  // While these exist, summary_ has only the extremes since the last checkpoint.
-  struct Courses {
+  struct Batches {
     Summary at_checkpoint;
-    Owned<Course> batches;
-    Owned<Course> history;
+    Course course;
   };
 
+  void settle(double now) {
+    // The first test is nearly always true, and spares the processor a guess at the second.
+    if (summary_.extremes().cover(value_) || now > since_) summary_.add(value_, now - since_);
+  }
+  void settle_slowly(double now);
   void pass_checkpoint(double now);
-  Courses& courses();
-  void extend(Course& course, double now) const;
-  Course brought_up_to(double now, Course course) const;
+  void set_checkpoint(double time);
+  void extend_batches(Course& course, double now) const;
+  void extend_history(Course& course, double now) const;
 
   double value_ = 0;
   double since_;
+  double fast_until_;  // the checkpoint or, with a history, before all time
+  Summary summary_;    // up to since_
   double checkpoint_;
-  Summary summary_;  // up to since_
   double start_;
-  Owned<Courses> courses_;
+  Owned<Batches> batches_;
+  Owned<Course> history_;
 };
 
 }  // namespace csim

@@ -20,6 +20,17 @@ class Resources;
 
 enum class Discipline { kPatient, kPreemptive };
 
+// Watches all resources, and changes nothing in them.
+class ResourceObserver {
+ public:
+  virtual void asked(Claim& claim) = 0;
+  // Its line or its holders are about to change.
+  virtual void changing(Resource& resource) = 0;
+
+ protected:
+  ~ResourceObserver() = default;
+};
+
 // Reports `utilization`, `queue`, `wait`, `abandoned` and `waiting`.
 class ResourceStatistics final : public Statistic {
  public:
@@ -145,6 +156,8 @@ class Resources : public Layer {
   bool acquire_all(Process& process, ProcessState next, std::span<const Ref<Resource>> resources,
                    const Request& request = {});
 
+  void set_observer(ResourceObserver& observer) { observer_ = &observer; }
+
   void ran_dry() override;
   void add_warnings(std::vector<std::string>& warnings) const override;
 
@@ -163,6 +176,7 @@ class Resources : public Layer {
   Simulation& simulation_;
   PoolOf<Claim>& claims_;
   PoolOf<Resource>& resources_;
+  ResourceObserver* observer_ = nullptr;
   std::uint64_t arrivals_ = 0;
   Process* asker_ = nullptr;  // the running process, while its request is neither granted nor left
   std::vector<Ref<Resource>> pending_;  // lines to serve, in a loop rather than by recursion

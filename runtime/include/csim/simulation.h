@@ -95,6 +95,9 @@ class Simulation {
   Ref<T> start_after(double delay, Population<T>& population, Arguments&&... arguments) {
     T& process = population.make(std::forward<Arguments>(arguments)...);
     schedule(process, Cause::kStart, delay);
+    if (watched_) [[unlikely]] {
+      announce_start(process);
+    }
     return Ref<T>(process);
   }
   template <class J = Job>
@@ -324,6 +327,7 @@ class Simulation {
   bool anyone_awaits_time();
   void update_horizon();
   void watch_step(Process& process);
+  [[gnu::cold]] void announce_start(Process& process);
   [[gnu::cold]] static bool offer_to_ties(Process& process, double delay);
   [[noreturn, gnu::cold]] static void fail_delay(double delay);
   [[noreturn, gnu::cold]] static void fail_outside_step(const char* action);

@@ -93,8 +93,11 @@ class Statistics : public Layer {
   // Clears every statistic. Kept results stay.
   void clear();
 
-  // Levels shown from now on keep a history of up to `most_spans` spans.
-  void keep_histories(std::size_t most_spans) { history_spans_ = most_spans; }
+  // The next `levels` levels that are shown keep a history of up to `most_spans` spans.
+  void keep_histories(std::size_t levels, std::size_t most_spans) {
+    histories_left_ = levels;
+    history_spans_ = most_spans;
+  }
 
  private:
   friend class Statistic;
@@ -104,6 +107,7 @@ class Statistics : public Layer {
   Statistic* last_ = nullptr;
   std::vector<Owned<Statistic>> owned_;
   Results kept_;
+  std::size_t histories_left_ = 0;
   std::size_t history_spans_ = 0;
 };
 

@@ -57,8 +57,6 @@ class Summary {
   double mean_since(const Summary& earlier) const {
     return centre_ + (offsets_ - earlier.offsets_) / (weight_ - earlier.weight_);
   }
-  // Lets an owner watch the extremes of a stretch of values, and put the others back afterwards.
-  Extremes& extremes() { return extremes_; }
   const Extremes& extremes() const { return extremes_; }
 
  private:

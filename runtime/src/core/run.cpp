@@ -119,6 +119,10 @@ void Simulation::watch_step(Process& process) {
   }
 }
 
+void Simulation::announce_start(Process& process) {
+  for (Observer* const observer : observers_) observer->process_started(process);
+}
+
 void Simulation::fail_standstill() const {
   constexpr int kMostNamed = 5;
   std::string names = current_->process_name();

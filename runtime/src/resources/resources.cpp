@@ -59,6 +59,9 @@ std::string Resource::name() const {
 }
 
 void Resource::before_change() {
+  if (layer_.observer_ != nullptr) [[unlikely]] {
+    layer_.observer_->changing(*this);
+  }
   statistics_.catch_up(now_);
   watched_.note_change();
 }
@@ -106,6 +109,9 @@ int Resource::held_by(const Process& process) const {
 Claim& Resources::new_claim(Resource& resource, Process& process, const Request& request) {
   Claim& claim = claims_.make(resource, process, request, ++arrivals_);
   process.add_tie(claim);
+  if (observer_ != nullptr) [[unlikely]] {
+    observer_->asked(claim);
+  }
   return claim;
 }
 

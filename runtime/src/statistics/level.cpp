@@ -12,66 +12,71 @@ void Course::extend(double position, double mean, const Extremes& extremes) {
 
 Summary Level::summary(double now) const {
   Summary whole = summary_;
-  if (courses_) whole.extremes().merge(courses_->at_checkpoint.extremes());
   whole.add_heavy(value_, now - since_);
   return whole;
 }
 
-void Level::extend(Course& course, double now) const {
-  const Summary& earlier = courses_->at_checkpoint;
-  if (summary_.weight() > earlier.weight()) {
-    course.extend(since_, summary_.mean_since(earlier), summary_.extremes());
-  }
+void Level::extend_batches(Course& course, double now) const {
+  const Summary& earlier = batches_->at_checkpoint;
+  if (summary_.weight() > earlier.weight()) course.extend(since_, summary_.mean_since(earlier), {});
+  course.extend(now, value_, {});
+}
+
+void Level::extend_history(Course& course, double now) const {
   course.extend(now, value_, {value_, value_});
 }
 
-Course Level::brought_up_to(double now, Course course) const {
-  extend(course, now);
+Course Level::batches(double now) const {
+  Course course = batches_->course;
+  extend_batches(course, now);
   return course;
 }
 
+Course Level::history(double now) const {
+  Course course = *history_;
+  extend_history(course, now);
+  return course;
+}
+
+void Level::settle_slowly(double now) {
+  if (history_) extend_history(*history_, now);
+  now > checkpoint_ ? pass_checkpoint(now) : settle(now);
+}
+
+void Level::set_checkpoint(double time) {
+  checkpoint_ = time;
+  fast_until_ = history_ ? -std::numeric_limits<double>::infinity() : time;
+}
+
 void Level::pass_checkpoint(double now) {
-  checkpoint_ = start_ + (now - start_) * kRecentreGrowth;
+  double next = start_ + (now - start_) * kRecentreGrowth;
   Summary whole = summary(now);
   whole.recentre();
-  if (courses_) {
-    for (Course* course : {courses_->batches.get(), courses_->history.get()}) {
-      if (course == nullptr) continue;
-      extend(*course, now);
-      checkpoint_ = std::min(checkpoint_, course->next_boundary());
-    }
-    courses_->at_checkpoint = whole;
-    whole.extremes() = {};
+  if (batches_) {
+    extend_batches(batches_->course, now);
+    next = std::min(next, batches_->course.next_boundary());
+    batches_->at_checkpoint = whole;
   }
   summary_ = whole;
-  since_ = now;
+  set_checkpoint(next);
 }
 
 void Level::clear(double now) {
-  pass_checkpoint(now);
+  if (history_) extend_history(*history_, now);
   summary_ = {};
-  start_ = checkpoint_ = now;
-  if (!courses_) return;
-  courses_->at_checkpoint = {};
-  if (courses_->batches) keep_batches();
-}
-
-// Settles the past, so that a new course can begin at since_.
-Level::Courses& Level::courses() {
-  if (!courses_) courses_ = Owned(new Courses);
-  pass_checkpoint(since_);
-  checkpoint_ = since_;
-  return *courses_;
+  start_ = since_ = now;
+  set_checkpoint(now);
+  if (batches_) keep_batches();
 }
 
 void Level::keep_batches() {
-  Courses& kept = courses();
-  kept.batches = Owned(new Course(kBatchLimit, since_));
+  batches_ = Owned(new Batches{summary_, Course(kBatchLimit, since_)});
+  set_checkpoint(since_);
 }
 
 void Level::keep_history(std::size_t most_spans) {
-  Courses& kept = courses();
-  kept.history = Owned(new Course(most_spans, since_));
+  history_ = Owned(new Course(most_spans, since_));
+  set_checkpoint(checkpoint_);
 }
 
 }  // namespace csim

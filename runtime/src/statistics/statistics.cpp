@@ -23,7 +23,9 @@ void Statistic::name_once(OptionalName name) {
 
 void Statistic::show_level(Level& level) {
   shown_level_ = &level;
-  if (owner_->history_spans_ > 0) level.keep_history(owner_->history_spans_);
+  if (owner_->histories_left_ == 0) return;
+  --owner_->histories_left_;
+  level.keep_history(owner_->history_spans_);
 }
 
 // Statistics that others own may outlive the list.

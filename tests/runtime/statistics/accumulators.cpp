@@ -92,6 +92,22 @@ TEST_CASE("a history is bounded, keeps peaks and areas, and outlasts clear") {
   CHECK(level.summary(100'000).maximum() == 1);
 }
 
+TEST_CASE("a history changes no bit of a level's readings") {
+  Stream stream("history");
+  Level plain(0);
+  Level charted(0);
+  charted.keep_history(100);
+  double now = 0;
+  for (int i = 0; i < 10'000; ++i) {
+    now += stream.unit();
+    const double value = stream.unit();
+    plain.set(now, value);
+    charted.set(now, value);
+  }
+  CHECK(charted.summary(now).mean() == plain.summary(now).mean());
+  CHECK(charted.summary(now).variance() == plain.summary(now).variance());
+}
+
 TEST_CASE("a level agrees with the plain sums over jumps of scale") {
   Stream stream("level");
   Level level(0);

@@ -35,6 +35,7 @@ struct ModelDescription {
   const char* name;
   std::span<const ParameterDescription> parameters;
   ModelMain entry;
+  bool wants_page = false;  // writes NAME.html even without --html
 };
 
 namespace lang {
