@@ -87,11 +87,11 @@ fs::path Cxx::build_executable(std::string_view code) { return compile_and_link(
 fs::path Cxx::build_image(std::string_view code) {
   write_file(scratch("exports"), kImageExports);
   write_file(scratch("sections"), kImageSections);
-  return compile_and_link(
-      code, {"-fPIC"},
-      {"-shared", "-Wl,-z,defs", "-Xlinker", "--version-script=" + scratch("exports").string(),
-       "-T", scratch("sections"), "-Wl,--whole-archive", installation_.lib / "libcsim_library.a",
-       "-Wl,--no-whole-archive"});
+  Command flags = {"-shared", "-Wl,-z,defs", "-T", scratch("sections")};
+  flags = flags + Command{"-Xlinker", "--version-script=" + scratch("exports").string()};
+  flags = flags + Command{"-Wl,--whole-archive", installation_.lib / "libcsim_library.a",
+                          "-Wl,--no-whole-archive"};
+  return compile_and_link(code, {"-fPIC"}, flags);
 }
 
 fs::path Cxx::build_archive(const LibrarySource& source, const fs::path& image) {
@@ -126,7 +126,7 @@ Command Cxx::compile_command() const {
   command = command + words(
                           "-Wformat -Wuninitialized -Wparentheses -Wsequence-point -Warray-bounds "
                           "-Wunused-value -Werror=return-type -fdiagnostics-color=never");
-  command = command + words(is_clang_ ? "-fno-caret-diagnostics"
+  command = command + words(is_clang_ ? "-fno-caret-diagnostics -ferror-limit=50"
                                       : "-fno-diagnostics-show-caret -Wno-maybe-uninitialized "
                                         "-fdiagnostics-column-unit=byte -fmax-errors=50");
   command = command + Command{"-iquote", path_argument(fs::path(options_.model).parent_path())};
@@ -171,7 +171,10 @@ fs::path Cxx::compile_and_link(std::string_view code, const Command& compile_fla
   const Command link =
       words(CSIM_MODEL_FLAGS) + Command{"-Wl,--gc-sections,-z,now", "-o", scratch("linked")};
 
-  const Finished linked = run(link + compile_all(code, compile_flags) + libraries);
+  const Command command = link + compile_all(code, compile_flags) + libraries;
+  // gold takes a third of the time, but may be missing, and cannot read an image's script.
+  if (link_flags.empty() && run(command + Command{"-fuse-ld=gold"}).ok) return scratch("linked");
+  const Finished linked = run(command);
   if (linked.ok) return scratch("linked");
 
   // The linker knows source lines only from debug information, which is too slow to make always.

@@ -119,6 +119,15 @@ void add_once(std::vector<Message>& messages, Message message) {
   if (!repeats) messages.push_back(std::move(message));
 }
 
+// Generated code has an order of its own. Files stay in the order in which they first come up.
+void sort_by_line(std::vector<Message>& messages) {
+  std::vector<std::string> files(messages.size());
+  std::ranges::transform(messages, files.begin(), &Message::file);
+  std::ranges::stable_sort(messages, {}, [&](const Message& message) {
+    return std::pair(std::ranges::find(files, message.file), message.line);
+  });
+}
+
 // For output with no error that we can read: the tool's own first words are the best we have.
 Message unexplained(std::string name, const std::string& tool, std::string_view output) {
   constexpr int kLines = 3;
@@ -140,16 +149,20 @@ std::vector<Message> read_compiler_output(std::string_view output, bool failed,
   bool has_error = false;
   for (auto& [message, trail] : read_reports(output)) {
     const bool is_error = message.severity == Severity::kError;
+    message.text = in_modellers_words(message.text);
     if (!written(message)) {
       if (!is_error) continue;
       const auto place = std::ranges::find_if(trail, written);
       if (place == trail.end() && has_error) continue;  // clang does not repeat a trail
-      if (place != trail.end()) move_to(message, *place);
+      if (place != trail.end()) {
+        move_to(message, *place);
+        message.text = "in library code that is used here: " + message.text;
+      }
     }
     has_error |= is_error;
-    message.text = in_modellers_words(message.text);
     add_once(messages, std::move(message));
   }
+  sort_by_line(messages);
   if (failed && !has_error) {
     messages.push_back(unexplained("cxx-error", "the C++ compiler", output));
   }

@@ -15,9 +15,20 @@ constexpr std::pair<const char*, const char*> kRewrites[] = {
     {R"(std::(__cxx11::)?basic_string<char(, std::char_traits<char>, std::allocator<char> ?)?>)",
      "std::string"},
     {R"(\b(csim::)?(lang::)|\bcsim::)", ""},
-    {R"(\b(Ref|Handle)<(csim_)?(Job|Queue|Process|Resource)>)", "$3Type"},
-    {R"(\bRef<csim_(?:process_)?(\w+)>)", "$1"},
-    {R"(\b(struct )?csim_(?:process_|machine_|labels_|start_|frame_\d+_)?(\w+))", "$2"},
+    {R"(\bRef<ModelProcess>)", "ProcessType"},
+    {R"(\bHandle<MomentRecord>)", "MomentType"},
+    {R"(\bHandle<Series>)", "TimeSeriesType"},
+    {R"(\b(Ref|Handle)<(csim_)?(Job|Queue|Resource|Calendar|Station|Processor)>)", "$3Type"},
+    {R"(\bRef<csim_process_(\w+)>)", "$1"},
+    {R"(\bcsim_(Job|Queue)\b)", "$1Data"},
+    {R"(\b(struct )?csim_((process|machine|start|routine|frame)_)?(\w+))", "$4"},
+    {R"('using (\w+) = class \1')", "'$1'"},
+    {R"(^'(Job|Queue)Type' has no member named '\w+')", "$&; its fields are reached with ->"},
+    // Arguments and functions that only the generated code has.
+    {R"(\((Stream|Place)&(, )?)", "("},
+    {R"(^no matching function for call to 'acquire.*)",
+     "Acquire needs a resource, a resource and a number of units, or a list of resources"},
+    {"non-scalar type ", ""},
 };
 
 }  // namespace
