@@ -1,9 +1,8 @@
 #pragma once
 
-#include "csim/bins.h"
+#include "csim/bin_table.h"
 #include "csim/chart_style.h"
 #include "csim/level.h"
-#include "csim/quantiles.h"
 #include "csim/statistics.h"
 
 namespace csim {
@@ -32,17 +31,16 @@ class Measure : public Statistic {
   enum class Kind { kSequence, kLevel };
 
   Measure(Statistics& owner, Kind kind, bool is_histogram = false);
+  ~Measure() override;
 
   // Adds an observation, or sets the level.
   void add(double now, double value) {
-    if (distribution_) weigh(now, value);
-    if (is_level_) {
-      level_.set(now, value);
+    if (path_ == Path::kSequence) [[likely]] {
+      observe(now, value);
+    } else if (path_ == Path::kLevel) {
+      set_level(now, value);
     } else {
-      values_.add(value, 1);
-    }
-    if (--until_checkpoint_ == 0) [[unlikely]] {
-      pass_checkpoint(now);
+      add_to_histogram(now, value);
     }
   }
   // Changes the level.
@@ -58,7 +56,7 @@ class Measure : public Statistic {
   // Divides by n - 1 for a sequence, and by the time for a level.
   double variance(double now) const;
   // Of observations, or of the times that the level was set.
-  long count() const { return batch_number < 0 ? 0 : checkpoint_ - until_checkpoint_; }
+  long count() const { return batch_number < 0 ? 0 : static_cast<long>(position()); }
   double half_width(double now, double confidence) const;
   // These two fail unless it is a histogram.
   double quantile(double now, double share) const;
@@ -73,50 +71,47 @@ class Measure : public Statistic {
   ChartStyle style;
 
  private:
-  struct Distribution {
-    Quantiles quantiles;
-    Owned<Bins> bins;  // made for the first weight, with the settings of that moment
-    double bin_width = 0;
-    long bin_count = 0;
-  };
+  struct Distribution;
+  enum class Path : char { kSequence, kLevel, kHistogram };
 
-  void weigh(double now, double next) {
-    if (next != next) refuse_nan();
-    const double value = is_level_ ? level_.value() : next;
-    const double weight = is_level_ ? now - level_.since() : 1;
-    if (weight <= 0) return;
-    if (!distribution_->bins) [[unlikely]] {
-      begin_bins();
+  void observe(double now, double value) {
+    values_.add(value, 1);
+    if (values_.weight() >= checkpoint_) [[unlikely]] {
+      pass_checkpoint(now);
     }
-    distribution_->quantiles.add(value, weight);
-    distribution_->bins->add(value, weight);
   }
+  void set_level(double now, double value) {
+    level_.set(now, value);
+    if (++changes_ >= checkpoint_) [[unlikely]] {
+      pass_checkpoint(now);
+    }
+  }
+  // The count of values since the last clear().
+  double position() const { return is_level_ ? changes_ : values_.weight(); }
+  void add_to_histogram(double now, double value);
   void pass_checkpoint(double now);
   void begin_batch();
   void settle_values();
-  void begin_bins();
-  Bins new_bins() const;
   const Distribution& distribution(const char* asked_for) const;
   [[noreturn, gnu::cold]] static void refuse_change();
-  [[noreturn, gnu::cold]] static void refuse_nan();
 
+  Path path_;
   bool is_level_;
-  long until_checkpoint_ = 1;
-  Owned<Distribution> distribution_;
+  double checkpoint_ = 1;  // a position
   Summary values_;
+  double changes_ = 0;
   Level level_;
+  Owned<Distribution> distribution_;
 
-  // Positions in the sequence are counts of values since the last clear().
   struct Batching {
     double started;  // the time of the last clear()
     Summary at_checkpoint{};
     Course doubling{kBatchLimit, 0, 1};
     BatchSize size{};  // of the current batch
-    long end = 0;      // of the current batch, or 0 while it has no value
+    double end = 0;    // of the current batch, or 0 while it has no value
     double sum = 0;    // of the current batch
     Tally means{};     // of the finished batches of this size
   };
-  long checkpoint_ = 1;
   Batching batching_;
 };
 

@@ -116,11 +116,25 @@ struct Seed {
   std::uint64_t salt = 0;  // the model's own choice, made with srand
 };
 
-// The running sums of a long list of weights, kept for as long as its bytes stay the same.
-struct WeightTable {
-  std::string bytes;
-  int type = 0;
-  std::vector<double> sums;
+// What a variate has worked out from its arguments, kept while they stay the same. It only saves
+// time: a draw is the same with and without it.
+struct Memo {
+  enum class Owner { kNobody, kWeights, kGeometric, kPoisson, kBinomial };
+
+  // Notes a call, and says how many calls in a row before it were the same.
+  long repeats(Owner caller, double first, double second) {
+    if (owner == caller && arguments[0] == first && arguments[1] == second) return ++calls;
+    owner = caller;
+    arguments = {first, second};
+    return calls = 0;
+  }
+
+  Owner owner = Owner::kNobody;
+  std::array<double, 2> arguments{};
+  long calls = 0;
+  double factor = 0;
+  std::vector<double> sums;  // running sums of weights or probabilities
+  std::string weight_bytes;
 };
 
 // The random numbers of one place that draws. Different seeds or keys give different streams.
@@ -147,7 +161,7 @@ class Stream : public Generator {
     return static_cast<std::uint64_t>(product >> 64);
   }
 
-  WeightTable& weight_table() { return weight_table_; }
+  Memo& memo() { return memo_; }
 
  private:
   using Wide = __uint128_t;
@@ -156,7 +170,7 @@ class Stream : public Generator {
 
   double ahead_ = 0;
   std::uint64_t key_;
-  WeightTable weight_table_;
+  Memo memo_;
 };
 
 }  // namespace csim

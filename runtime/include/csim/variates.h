@@ -87,23 +87,23 @@ inline double point_below(Stream& stream, double total) {
   return stream.unit() * total;
 }
 
-int index_among(Stream& stream, const std::vector<double>& sums);
+// The index of the first of the rising `sums` above `target`, or else of the last.
+int first_above(const std::vector<double>& sums, double target);
 
 // The weights may change between draws, but comparing them is far quicker than adding them up.
 template <class Weight>
-const std::vector<double>& running_sums(WeightTable& table, const Weight* weights,
-                                        std::size_t count) {
-  constexpr int kType =
-      sizeof(Weight) * 4 + std::is_integral_v<Weight> * 2 + std::is_signed_v<Weight>;
+const std::vector<double>& running_sums(Memo& memo, const Weight* weights, std::size_t count) {
   const std::string_view bytes(reinterpret_cast<const char*>(weights), count * sizeof(Weight));
-  if (table.type == kType && table.bytes == bytes) return table.sums;
-  table.type = 0;
-  table.sums.resize(count);
+  const double type = std::is_integral_v<Weight> + 2 * std::is_signed_v<Weight>;
+  if (memo.repeats(Memo::Owner::kWeights, type, sizeof(Weight)) > 0 && memo.weight_bytes == bytes) {
+    return memo.sums;
+  }
+  memo.weight_bytes.clear();  // in case a weight is refused
+  memo.sums.resize(count);
   double total = 0;
-  for (std::size_t i = 0; i < count; ++i) table.sums[i] = total += checked_weight(weights[i]);
-  table.bytes = bytes;
-  table.type = kType;
-  return table.sums;
+  for (std::size_t i = 0; i < count; ++i) memo.sums[i] = total += checked_weight(weights[i]);
+  memo.weight_bytes = bytes;
+  return memo.sums;
 }
 
 // An index into `weights`, which may be any range of numbers.
@@ -112,8 +112,8 @@ int discrete(Stream& stream, const Weights& weights) {
   constexpr std::size_t kLongList = 16;
   if constexpr (requires { std::data(weights); }) {
     if (std::size(weights) >= kLongList) {
-      return index_among(
-          stream, running_sums(stream.weight_table(), std::data(weights), std::size(weights)));
+      const auto& sums = running_sums(stream.memo(), std::data(weights), std::size(weights));
+      return first_above(sums, point_below(stream, sums.back()));
     }
   }
   double total = 0;

@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "csim/lang/statistics.h"
+#include "statistics/bins.h"
 
 namespace csim::lang {
 namespace {

@@ -1,4 +1,4 @@
-#include "csim/bins.h"
+#include "statistics/bins.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "csim/error.h"
+#include "statistics/bins.h"
+#include "statistics/quantiles.h"
 #include "statistics/refuse.h"
 #include "statistics/student.h"
 
@@ -16,61 +19,99 @@ Summary means_of(const Course& batches) {
   return means.summary();
 }
 
+Bins bins_for(const Measure& settings) {
+  Bins::check(settings.bin_width, settings.bin_count);
+  const int first_batch =
+      settings.batch_size.is_default() ? 1 : std::max<int>(settings.batch_size, 1);
+  return {settings.bin_width, settings.bin_count, settings.is_level() ? 0.0 : first_batch};
+}
+
 }  // namespace
+
+struct Measure::Distribution {
+  // Made for the first weight, with the settings of that moment.
+  std::optional<Bins> bins;
+  double bin_width = 0;
+  long bin_count = 0;
+  Quantiles quantiles;
+
+  [[gnu::cold, gnu::noinline]] void begin_bins(const Measure& settings) {
+    bins = bins_for(settings);
+    bin_width = settings.bin_width;
+    bin_count = settings.bin_count;
+  }
+  [[gnu::always_inline]] void add(const Measure& settings, double value, double weight) {
+    if (!bins) begin_bins(settings);
+    bins->add(value, weight);
+    quantiles.add(value, weight);
+  }
+};
 
 Measure::Measure(Statistics& owner, Kind kind, bool is_histogram)
     : Statistic(owner, is_histogram ? "Histogram" : "Moment"),
+      path_(kind == Kind::kLevel ? Path::kLevel : Path::kSequence),
       is_level_(kind == Kind::kLevel),
-      distribution_(is_histogram ? new Distribution : nullptr),
       level_(owner.now()),
+      distribution_(is_histogram ? new Distribution : nullptr),
       batching_{owner.now()} {
+  if (is_histogram) path_ = Path::kHistogram;
   if (!is_level_) return;
   level_.keep_batches();
   show_level(level_);
+}
+
+Measure::~Measure() = default;
+
+void Measure::add_to_histogram(double now, double value) {
+  if (std::isnan(value)) refuse_statistic("a histogram takes only numbers", kNoData);
+  if (is_level_) {
+    if (now > level_.since()) distribution_->add(*this, level_.value(), now - level_.since());
+    set_level(now, value);
+  } else {
+    distribution_->add(*this, value, 1);
+    observe(now, value);
+  }
 }
 
 void Measure::clear(double now) {
   values_ = {};
   level_.clear(now);
   if (distribution_) *distribution_ = {};
-  checkpoint_ = until_checkpoint_ = 1;
+  changes_ = 0;
+  checkpoint_ = 1;
   batching_ = {now};
   batch_number = std::min(batch_number, 0L);
 }
 
 void Measure::pass_checkpoint(double now) {
-  const long position = checkpoint_;
   if (batching_.end == 0) begin_batch();
-  if (!is_level_) settle_values();
-  if (position == batching_.end) {
+  const bool ends_batch = position() == batching_.end;
+  if (!is_level_ && (ends_batch || position() >= batching_.doubling.next_boundary()))
+    settle_values();
+  if (ends_batch) {
     batching_.means.add(std::exchange(batching_.sum, 0) / batching_.size);
     batching_.end = 0;
     if (batch_number++ < 0) return clear(now);
   }
-  checkpoint_ = std::max(batching_.end, position + 1);
-  if (!is_level_) {
-    checkpoint_ = std::min(checkpoint_, static_cast<long>(batching_.doubling.next_boundary()));
-  }
-  until_checkpoint_ = checkpoint_ - position;
+  checkpoint_ =
+      is_level_ ? batching_.end : std::min(batching_.end, batching_.doubling.next_boundary());
 }
 
 // Called with the batch's first value already added.
 void Measure::begin_batch() {
-  if (batch_size < 1) {
-    until_checkpoint_ = 1;
-    refuse_statistic("Max_Values_in_Batch must be 1 or more", batch_size);
-  }
+  if (batch_size < 1) refuse_statistic("Max_Values_in_Batch must be 1 or more", batch_size);
   if (batch_size != batching_.size) batching_.means.clear();
   batching_.size = batch_size;
-  batching_.end = checkpoint_ - 1 + batch_size;
+  batching_.end = position() - 1 + batch_size;
 }
 
 // Hands the values since the last checkpoint to both kinds of batch.
 void Measure::settle_values() {
   const double mean = values_.mean_since(batching_.at_checkpoint);
   batching_.sum += mean * (values_.weight() - batching_.at_checkpoint.weight());
-  batching_.doubling.extend(values_.weight(), mean, {});
-  values_.recentre();
+  const bool ends_doubling_batch = position() >= batching_.doubling.next_boundary();
+  batching_.doubling.extend(position(), mean, {});
+  if (ends_doubling_batch) values_.recentre();
   batching_.at_checkpoint = values_;
 }
 
@@ -116,18 +157,6 @@ double Measure::quantile(double now, double share) const {
   return std::clamp(current.at(share), all.minimum(), all.maximum());
 }
 
-Bins Measure::new_bins() const {
-  Bins::check(bin_width, bin_count);
-  const int first_batch = batch_size.is_default() ? 1 : std::max<int>(batch_size, 1);
-  return {bin_width, bin_count, is_level_ ? 0.0 : first_batch};
-}
-
-void Measure::begin_bins() {
-  distribution_->bins = Owned(new Bins(new_bins()));
-  distribution_->bin_width = bin_width;
-  distribution_->bin_count = bin_count;
-}
-
 BinTable Measure::bin_table(double now) const {
   const Distribution& settled = distribution("bins");
   if (settled.bins && (settled.bin_width != bin_width || settled.bin_count != bin_count)) {
@@ -136,7 +165,7 @@ BinTable Measure::bin_table(double now) const {
          "before it, or call ClearMoment");
   }
   if (summary(now).weight() == 0) return {};
-  Bins current = settled.bins ? *settled.bins : new_bins();
+  Bins current = settled.bins ? *settled.bins : bins_for(*this);
   if (is_level_ && now > level_.since()) current.add(level_.value(), now - level_.since());
   return current.table();
 }
@@ -161,7 +190,5 @@ void Measure::report(Results& readings, double now) const {
 void Measure::refuse_change() {
   fail("not-a-level", "Accumulate changes a level; make it with FUNCTION in place of SEQUENCE");
 }
-
-void Measure::refuse_nan() { refuse_statistic("a histogram takes only numbers", kNoData); }
 
 }  // namespace csim

@@ -1,4 +1,4 @@
-#include "csim/quantiles.h"
+#include "statistics/quantiles.h"
 
 #include <numeric>
 

@@ -80,9 +80,10 @@ TEST_CASE("a draw does not depend on the arguments of earlier draws") {
     Stream steady("place");
     Stream varied("place");
     for (int i = 0; i < 1000; ++i) {
-      variate(steady, 50);
+      const double usual = i < 500 ? 7 : 70;  // small counts that repeat come from a table
+      variate(steady, usual);
       variate(varied, i % 101);
-      REQUIRE(variate(steady, 70) == variate(varied, 70));
+      REQUIRE(variate(steady, usual) == variate(varied, usual));
     }
   }
 }
