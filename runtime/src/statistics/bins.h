@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <limits>
 #include <vector>
 
@@ -40,7 +41,10 @@ class Bins {
 
   // 0 is the underflow, and count_ + 1 the overflow.
   std::size_t slot_of(double value) const {
-    double scaled = value * inverse_width_;
+    // The tiny term keeps a negative value below 0 if the product underflows; + 0.0 turns -0 into
+    // 0.
+    double scaled =
+        value * inverse_width_ + std::copysign(std::numeric_limits<double>::min(), value + 0.0);
     scaled = scaled > first_ - 1 ? scaled : first_ - 1;
     scaled = scaled < first_ + count_ ? scaled : first_ + count_;
     const auto truncated = static_cast<long>(scaled);

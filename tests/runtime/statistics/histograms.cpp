@@ -83,7 +83,7 @@ TEST_CASE_FIXTURE(Histograms, "small whole numbers have exact quantiles, and bin
 TEST_CASE_FIXTURE(Histograms, "a value on an edge goes to the bin above") {
   sequence.bin_width = 0.1;
   sequence.bin_count = 4;
-  add({-1e-300, 0, 0.1, 0.3, 0.39, 0.4, 1e300, HUGE_VAL});
+  add({-1e-300, -0.0, 0.1, 0.3, 0.39, 0.4, 1e300, HUGE_VAL});
   CHECK(weights_of(sequence.bin_table(0)) == std::vector<double>{1, 1, 1, 0, 2, 3});
   CHECK(sequence.bin_table(0).rows[4].distribution == 5.0 / 8);
 }
