@@ -2,14 +2,14 @@
 
 // The clock and the events ahead of it, ordered by time and then by their `order` stamps.
 //
-// A handful of events is one sorted list. Beyond that, time is cut into ticks so short that few
-// hold two events. The near ticks form a ring of sorted lists, with a bitmap of those in use. Later
-// events lie unsorted in a coarse wheel, which feeds the ring as the clock advances. An event that
-// would have to walk far in a list goes to a heap instead, so a bad tick length costs O(log n) at
-// worst until the next review, which measures the pace of events and rebuilds to suit it.
+// The earliest events are one sorted list, the front; a handful needs nothing more. Beyond that,
+// time is cut into ticks so short that few hold two events. The near ticks form a ring of sorted
+// lists, with a bitmap of those in use, and refill the front several at a time, so that a step need
+// not wait for the search. Later events lie unsorted in a coarse wheel, which feeds the ring. An
+// event that would have to walk far in a list goes to a heap instead, so a bad tick length costs
+// O(log n) at worst until the next review, which measures the pace of events and rebuilds to suit.
 //
-// Every event in the ring has cursor_ <= tick < ring_end_, and every one in the wheel has
-// tick >= ring_end_. Only the heap may hold an event before the cursor.
+// By tick: front < cursor_ <= ring < ring_end_ <= wheel. The heap may hold any.
 
 #include <bit>
 #include <cstddef>
@@ -24,14 +24,16 @@ namespace csim {
 inline constexpr double kNever = std::numeric_limits<double>::infinity();
 
 struct Event : Link {
-  // kOutside is any list of the event list's user.
-  enum class Home : std::uint8_t { kNone, kOutside, kFew, kRing, kWheel, kUnsorted, kHeap };
+  // kOutside is any list of the event list's user. An event stays kRing when it moves to the front.
+  enum class Home : std::uint8_t { kNone, kOutside, kFront, kRing, kWheel, kUnsorted, kHeap };
 
   Event() {}  // NOLINT(modernize-use-equals-default): the rest is written when it is scheduled
 
   bool precedes(const Event& other) const {
     return time < other.time || (time == other.time && order < other.order);
   }
+  Event& next() const { return *static_cast<Event*>(next_link); }
+  Event& previous() const { return *static_cast<Event*>(previous_link); }
 
   double time;
   std::uint64_t order;
@@ -41,6 +43,10 @@ struct Event : Link {
 
 class EventList {
  public:
+  EventList();
+  EventList(const EventList&) = delete;
+  EventList& operator=(const EventList&) = delete;
+
   constexpr const double& now() const { return now_; }
   // No event may be due before `time`.
   void move_clock(double time) {
@@ -57,8 +63,7 @@ class EventList {
   // `time` is after now, or may_be_tied() holds. An event at kNever is never taken.
   [[gnu::always_inline]] void insert(Event& event, double time) {
     stamp(event, time);
-    ++size_;
-    if (mode_ == Mode::kFew) {
+    if (++size_ <= front_only_up_to_) {
       insert_among_few(event, time);
     } else {
       insert_by_tick(event, time);
@@ -70,7 +75,7 @@ class EventList {
   void remove(Event& event) {
     if (event.home == Event::Home::kNone) return;
     if (event.home == Event::Home::kRing) {
-      unlink_from_ring(event, event.slot);
+      unlink_from_ring(event);
       --size_;
     } else {
       remove_elsewhere(event);
@@ -78,30 +83,29 @@ class EventList {
     event.home = Event::Home::kNone;
   }
 
-  // Takes the first event and moves the clock to it, unless it lies beyond the finite `horizon`.
-  [[gnu::always_inline]] Event* take(double horizon) {
-    if (mode_ == Mode::kFew) return take_from_few(horizon);
-    const std::uint64_t window = ticks_in_use_from(cursor_);
-    const std::uint64_t tick = cursor_ + std::countr_zero(window | kLastBit);
-    if (window == 0 || tick >= fast_end_) [[unlikely]] {
-      return take_slowly(horizon);
+  // Nothing later than this finite time is taken.
+  void set_horizon(double horizon) {
+    horizon_ = horizon;
+    update_gate();
+  }
+  // Takes the first event, if any lies within the horizon, and moves the clock to it.
+  [[gnu::always_inline]] Event* take() {
+    Event& event = front_.next();
+    if (!(event.time <= gate_)) [[unlikely]] {
+      return take_slowly();
     }
-    const auto slot = static_cast<std::uint32_t>(tick & ring_mask_);
-    Event& event = *ring_[slot];
-    if (event.time > horizon) [[unlikely]] {
-      return nullptr;
-    }
-    cursor_ = tick;
-    const auto& next = static_cast<const Event&>(*event.next_link);
-    tied_ = static_cast<bool>(static_cast<int>(&next != &event) & (next.time == event.time));
-    unlink_from_ring(event, slot);
-    return finish_taking(event);
+    Event& next = event.next();
+    front_.next_link = &next;
+    next.previous_link = &front_;
+    tied_ = next.time <= event.time;
+    finish_taking(event);
+    if (front_only_up_to_ == 0 && &next == &front_) refill_front();
+    return &event;
   }
   // kNever if there is no event.
   double first_time();
 
  private:
-  enum class Mode : std::uint8_t { kFew, kTicks };
   // A cancelled entry stays behind without its event.
   struct HeapEntry {
     double time;
@@ -109,35 +113,22 @@ class EventList {
     Event* event;
   };
 
-  static constexpr std::size_t kMostInOneList = 6;
-  static constexpr std::uint64_t kLastBit = std::uint64_t{1} << 63U;
+  static constexpr std::size_t kFew = 6;
   static constexpr double kLastTick = 0x1p62;
 
   [[gnu::always_inline]] void insert_among_few(Event& event, double time) {
-    if (size_ > kMostInOneList) [[unlikely]] {
-      return outgrow_few(event);
-    }
-    event.home = Event::Home::kFew;
-    Event* later = few_.first();
-    while (later != nullptr && later->time <= time) later = few_.after(*later);
-    if (later == nullptr) return few_.push_back(event);
+    event.home = Event::Home::kFront;
+    Event* later = &front_.next();
+    while (later->time <= time) later = &later->next();
     event.link_before(*later);
   }
-  [[gnu::always_inline]] Event* take_from_few(double horizon) {
-    if (few_.empty() || few_.front().time > horizon) [[unlikely]] {
-      return nullptr;
-    }
-    Event& event = few_.pop_front();
-    tied_ = !few_.empty() && few_.front().time == event.time;
-    return finish_taking(event);
-  }
-  Event* finish_taking(Event& event) {
+  void finish_taking(Event& event) {
     event.home = Event::Home::kNone;
     now_ = event.time;
     --size_;
     ++taken_;
-    return &event;
   }
+  void update_gate() { gate_ = unsorted_.empty() && heap_.empty() ? horizon_ : -kNever; }
 
   std::uint64_t tick_of(double time) const {
     const double tick = (time - origin_) * ticks_per_time_;
@@ -145,10 +136,8 @@ class EventList {
   }
   [[gnu::always_inline]] void insert_by_tick(Event& event, double time) {
     const std::uint64_t tick = tick_of(time);
-    if (tick >= ring_end_ || tick < cursor_) return insert_off_ring(event, tick);
-    insert_in_ring(event, tick);
-  }
-  [[gnu::always_inline]] void insert_in_ring(Event& event, std::uint64_t tick) {
+    if (tick >= ring_end_) return insert_in_wheel(event, tick);
+    if (tick < cursor_) return insert_in_front(event);
     const auto slot = static_cast<std::uint32_t>(tick & ring_mask_);
     const std::uint64_t bit = std::uint64_t{1} << (slot % 64);
     event.slot = slot;
@@ -159,29 +148,29 @@ class EventList {
     event.next_link = event.previous_link = &event;
     ring_[slot] = &event;
   }
-  // The ring's lists are circular and have no sentinel, which halves its size.
-  void unlink_from_ring(Event& event, std::uint32_t slot) {
-    auto* const next = static_cast<Event*>(event.next_link);
-    in_use_[slot / 64] ^= static_cast<std::uint64_t>(next == &event) << (slot % 64);
-    ring_[slot] = ring_[slot] == &event ? next : ring_[slot];
+  // The ring's lists are circular and have no sentinel, which halves its size. An event that has
+  // moved to the front is never alone, and heads no tick that is still in use.
+  void unlink_from_ring(Event& event) {
+    Event* const next = &event.next();
+    Event*& head = ring_[event.slot];
+    in_use_[event.slot / 64] ^= static_cast<std::uint64_t>(next == &event) << (event.slot % 64);
+    head = head == &event ? next : head;
     event.unlink();
   }
-  // Bit i tells whether tick + i holds an event.
-  std::uint64_t ticks_in_use_from(std::uint64_t tick) const {
-    const std::uint64_t low = in_use_[(tick & ring_mask_) / 64];
-    const std::uint64_t high = in_use_[((tick + 64) & ring_mask_) / 64];
-    return (low >> (tick % 64)) | (high << 1U << (63 - tick % 64));
-  }
 
-  void outgrow_few(Event& event);
+  void insert_in_front(Event& event);
   void share_tick(Event& event);
-  void insert_off_ring(Event& event, std::uint64_t tick);
+  void insert_in_wheel(Event& event, std::uint64_t tick);
   void set_aside(Event& event);
   void remove_elsewhere(Event& event);
   void unlink_from_wheel(const Event& event);
-  Event* take_slowly(double horizon);
+
+  Event* take_slowly();
   Event* first();
-  Event* first_in_ring();
+  std::uint64_t ticks_in_use_from(std::uint64_t tick) const;
+  void move_to_front(std::uint64_t tick);
+  void refill_front();
+  void search_ring();
   void feed_ring();
 
   void push_heap(Event& event);
@@ -194,22 +183,23 @@ class EventList {
   void rebuild(double pace);
 
   double now_ = 0;
+  double gate_ = 0;  // the horizon, or -kNever while the front alone cannot tell what is first
   std::uint64_t stamps_ = 0;
   std::size_t size_ = 0;
-  std::size_t taken_ = 0;  // since the last review
-  Mode mode_ = Mode::kFew;
+  std::size_t front_only_up_to_ = kFew;  // 0 once there are ticks
+  std::size_t taken_ = 0;                // since the last review
   bool tied_ = false;
-  List<Event> few_;
+  Event front_;  // the sentinel, whose time is NaN and thus ends every search
 
   double origin_ = 0;
   double ticks_per_time_ = 1;
   std::uint64_t cursor_ = 0;
-  std::uint64_t ring_end_ = 0;
+  std::uint64_t ring_end_ = 0;  // 0 while there is no ring
   std::uint64_t ring_mask_ = 0;
-  std::uint64_t feed_at_ = 0;   // the tick at which the ring has room for more
-  std::uint64_t fast_end_ = 0;  // feed_at_, or 0 while events are set aside or in the heap
+  std::uint64_t feed_at_ = 0;  // the tick at which the ring has room for more
+  std::size_t ticks_per_refill_ = 1;
   std::vector<Event*> ring_;
-  std::vector<std::uint64_t> in_use_;
+  std::vector<std::uint64_t> in_use_;  // bits behind the cursor are cleared when the ring is fed
 
   std::vector<Event*> wheel_;
   unsigned wheel_shift_ = 0;  // a list of the wheel spans 2^shift ticks
@@ -218,6 +208,7 @@ class EventList {
   List<Event> unsorted_;  // set aside until the next take, which may rebuild anyway
   std::vector<HeapEntry> heap_;
 
+  double horizon_ = 0;
   double pace_ = 1;  // the time between events that the ticks were cut for
   double reviewed_at_ = 0;
   std::size_t planned_size_ = 0;

@@ -307,7 +307,7 @@ class Simulation {
       return &process;
     }
     const double before = now();
-    Event* const event = events_.take(horizon_);
+    Event* const event = events_.take();
     if (event == nullptr) return nullptr;
     steps_at_this_time_ = (steps_at_this_time_ + 1) * static_cast<std::uint64_t>(now() == before);
     return process_of(event);
@@ -336,7 +336,6 @@ class Simulation {
   EventList events_;
   List<Event> ready_;
   Process* current_ = nullptr;
-  double horizon_ = 0;  // no step after this time without pass_time()
   std::uint64_t steps_at_this_time_ = 0;
   bool watched_ = false;  // a step must go through the loop and watch_step()
   bool stopping_ = false;

@@ -10,11 +10,8 @@
 namespace csim {
 namespace {
 
-// How many places from the end of its tick's list an event may belong.
-constexpr int kLongestWalk = 8;
-
-Event* next_of(const Event& event) { return static_cast<Event*>(event.next_link); }
-Event* previous_of(const Event& event) { return static_cast<Event*>(event.previous_link); }
+// How many places an event may walk in a list.
+constexpr int kLongestWalk = 12;
 
 template <class Entry>
 bool entry_precedes(const Entry& a, const Entry& b) {
@@ -23,52 +20,48 @@ bool entry_precedes(const Entry& a, const Entry& b) {
 
 }  // namespace
 
-void EventList::reinsert(Event& event) {
-  ++size_;
-  tied_ = tied_ || event.time == now_;
-  if (mode_ == Mode::kTicks) return insert_by_tick(event, event.time);
-  if (size_ > kMostInOneList) return outgrow_few(event);
-  event.home = Event::Home::kFew;
-  for (Event& later : few_) {
-    if (event.precedes(later)) return event.link_before(later);
-  }
-  few_.push_back(event);
+EventList::EventList() {
+  front_.next_link = front_.previous_link = &front_;
+  front_.time = std::numeric_limits<double>::quiet_NaN();
 }
 
-// With a ring of no ticks, every event is set aside until the next take builds a real one.
-void EventList::outgrow_few(Event& event) {
-  mode_ = Mode::kTicks;
-  in_use_.assign(1, 0);
-  ring_mask_ = ring_end_ = feed_at_ = cursor_ = 0;
-  planned_size_ = 0;
-  while (!few_.empty()) set_aside(few_.pop_front());
-  set_aside(event);
+void EventList::reinsert(Event& event) {
+  tied_ = tied_ || event.time == now_;
+  ++size_ <= front_only_up_to_ ? insert_in_front(event) : insert_by_tick(event, event.time);
+}
+
+void EventList::insert_in_front(Event& event) {
+  event.home = Event::Home::kFront;
+  if (!event.precedes(front_.previous())) return event.link_before(front_);
+  Event* later = &front_.next();
+  for (int walked = 0; later->precedes(event); ++walked) {
+    if (walked == kLongestWalk) return set_aside(event);
+    later = &later->next();
+  }
+  event.link_before(*later);
 }
 
 void EventList::share_tick(Event& event) {
   Event*& head = ring_[event.slot];
-  if (event.precedes(*head)) {
-    event.link_before(*head);
-    head = &event;
-    return;
-  }
-  Event* earlier = previous_of(*head);
-  for (int walked = 0; event.precedes(*earlier); ++walked) {
+  const bool is_first = event.precedes(*head);
+  Event* earlier = &head->previous();
+  // Mostly the tick holds one event, and then no branch depends on which comes first.
+  for (int walked = 0; earlier != head && !is_first && event.precedes(*earlier); ++walked) {
     if (walked == kLongestWalk) return set_aside(event);
-    earlier = previous_of(*earlier);
+    earlier = &earlier->previous();
   }
   event.link_after(*earlier);
+  const std::array<Event*, 2> heads{head, &event};
+  head = heads[static_cast<std::size_t>(is_first)];
 }
 
-void EventList::insert_off_ring(Event& event, std::uint64_t tick) {
-  if (tick < cursor_ || ring_end_ == 0 || event.time == kNever) return set_aside(event);
-  // Pushing at the front only writes to the neighbour, so its cache miss stalls nothing.
+void EventList::insert_in_wheel(Event& event, std::uint64_t tick) {
+  if (ring_end_ == 0 || event.time == kNever) return set_aside(event);
   event.slot = static_cast<std::uint32_t>((tick >> wheel_shift_) & (wheel_.size() - 1));
   event.home = Event::Home::kWheel;
   Event*& head = wheel_[event.slot];
   event.previous_link = nullptr;
   event.next_link = head;
-  (head == nullptr ? event : *head).previous_link = head == nullptr ? nullptr : &event;
   head = &event;
   ++in_wheel_;
 }
@@ -81,7 +74,8 @@ void EventList::set_aside(Event& event) {
   }
   event.home = Event::Home::kUnsorted;
   unsorted_.push_back(event);
-  fast_end_ = 0;
+  gate_ = -kNever;
+  front_only_up_to_ = 0;
 }
 
 void EventList::remove_elsewhere(Event& event) {
@@ -96,12 +90,21 @@ void EventList::remove_elsewhere(Event& event) {
   }
 }
 
+// Insertion touches no neighbour, which would be a cache miss. So the newest events of a list lack
+// their backward links until a cancellation needs one of them.
 void EventList::unlink_from_wheel(const Event& event) {
+  if (event.previous_link == nullptr && wheel_[event.slot] != &event) {
+    for (Link* link = wheel_[event.slot];
+         link->next_link != nullptr && link->next_link->previous_link == nullptr;
+         link = link->next_link) {
+      link->next_link->previous_link = link;
+    }
+  }
   if (event.next_link != nullptr) event.next_link->previous_link = event.previous_link;
   if (event.previous_link != nullptr) {
     event.previous_link->next_link = event.next_link;
   } else {
-    wheel_[event.slot] = next_of(event);
+    wheel_[event.slot] = static_cast<Event*>(event.next_link);
   }
   --in_wheel_;
 }
@@ -111,57 +114,80 @@ double EventList::first_time() {
   return event == nullptr ? kNever : event->time;
 }
 
-Event* EventList::take_slowly(double horizon) {
+Event* EventList::take_slowly() {
   Event* const event = first();
-  if (event == nullptr || event->time > horizon) return nullptr;
-  if (event->home == Event::Home::kHeap) {
-    pop_heap();
-    --size_;
-  } else {
-    remove(*event);
-  }
-  ++size_;
-  tied_ =
-      event->home == Event::Home::kHeap || mode_ == Mode::kFew || !heap_.empty() ||
-      ((ticks_in_use_from(cursor_) & 1U) != 0 && ring_[cursor_ & ring_mask_]->time == event->time);
-  return finish_taking(*event);
+  if (event == nullptr || event->time > horizon_) return nullptr;
+  event->home == Event::Home::kHeap ? pop_heap() : event->unlink();
+  finish_taking(*event);
+  if (&front_.next() == &front_ && ring_end_ != 0) refill_front();
+  tied_ = front_.next().time <= now_ || (!heap_.empty() && heap_.front().time <= now_);
+  update_gate();
+  return event;
 }
 
 Event* EventList::first() {
-  Event* in_ring = nullptr;
-  while (mode_ == Mode::kTicks) {
+  while (front_only_up_to_ == 0) {
     review();
-    if (mode_ == Mode::kFew) break;
     while (!unsorted_.empty()) push_heap(unsorted_.pop_front());
     while (!heap_.empty() && heap_.front().event == nullptr) pop_heap();
-    Event* const in_heap = heap_.empty() ? nullptr : heap_.front().event;
-    if (in_heap != nullptr && tick_of(in_heap->time) < cursor_) return in_heap;
-    in_ring = first_in_ring();
-    if (in_ring != nullptr) {
-      fast_end_ = in_heap == nullptr ? feed_at_ : 0;
-      return in_heap != nullptr && in_heap->precedes(*in_ring) ? in_heap : in_ring;
+    update_gate();
+    if (!heap_.empty()) {
+      Event* const in_heap = heap_.front().event;
+      if (&front_.next() == &front_ ? tick_of(in_heap->time) < cursor_
+                                    : in_heap->precedes(front_.next())) {
+        return in_heap;
+      }
     }
-    if (size_ == 0) return nullptr;
-    feed_ring();
+    if (&front_.next() != &front_ || size_ == 0) break;
+    cursor_ < feed_at_ ? search_ring() : feed_ring();
   }
-  return few_.first();
+  return &front_.next() == &front_ ? nullptr : &front_.next();
 }
 
-// Moves the cursor to the first event before feed_at_, or else to feed_at_.
-Event* EventList::first_in_ring() {
-  while (cursor_ < feed_at_) {
-    const std::uint64_t window = ticks_in_use_from(cursor_);
-    cursor_ = std::min(feed_at_, cursor_ + std::countr_zero(window));
-    if (window != 0 && cursor_ < feed_at_) return ring_[cursor_ & ring_mask_];
-    ++wasted_;
+// Bit i tells whether tick + i holds an event.
+inline std::uint64_t EventList::ticks_in_use_from(std::uint64_t tick) const {
+  const std::uint64_t low = in_use_[(tick & ring_mask_) / 64];
+  const std::uint64_t high = in_use_[((tick + 64) & ring_mask_) / 64];
+  return (low >> (tick % 64)) | (high << 1U << (63 - tick % 64));
+}
+
+inline void EventList::move_to_front(std::uint64_t tick) {
+  Event& head = *ring_[tick & ring_mask_];
+  Link* const tail = head.previous_link;
+  head.previous_link = front_.previous_link;
+  front_.previous_link->next_link = &head;
+  tail->next_link = &front_;
+  front_.previous_link = tail;
+}
+
+// Takes what is close at hand. It may run a little past feed_at_, but never past the ring's end.
+void EventList::refill_front() {
+  std::uint64_t cursor = cursor_;
+  if (cursor >= feed_at_) return;
+  for (std::size_t left = ticks_per_refill_; left > 0; --left) {
+    const std::uint64_t window = ticks_in_use_from(cursor);
+    if (window == 0) break;
+    cursor += static_cast<unsigned>(std::countr_zero(window));
+    move_to_front(cursor++);
   }
-  return nullptr;
+  cursor_ = cursor;
+}
+
+// Moves the first tick in use to the front, or the cursor to feed_at_.
+void EventList::search_ring() {
+  for (; cursor_ < feed_at_; cursor_ += 64, ++wasted_) {
+    if (const std::uint64_t window = ticks_in_use_from(cursor_)) {
+      cursor_ += static_cast<unsigned>(std::countr_zero(window));
+      return move_to_front(cursor_++);
+    }
+  }
 }
 
 // Walks several lists of the wheel in step, so that their cache misses overlap.
 void EventList::feed_ring() {
   const std::size_t first_list = (ring_end_ >> wheel_shift_) & (wheel_.size() - 1);
   const std::uint64_t span = std::uint64_t{kListsPerFeed} << wheel_shift_;
+  std::fill_n(&in_use_[(ring_end_ & ring_mask_) / 64], span / 64, 0);
   ring_end_ += span;
   feed_at_ += span;
   if (in_wheel_ == 0) return;
@@ -170,14 +196,14 @@ void EventList::feed_ring() {
   std::size_t walking = 0;
   for (std::size_t list = first_list; list < first_list + kListsPerFeed; ++list) {
     walkers[walking] = std::exchange(wheel_[list], nullptr);
-    __builtin_prefetch(walkers[walking]);
+    prefetch_event(walkers[walking]);
     walking += static_cast<std::size_t>(walkers[walking] != nullptr);
   }
   while (walking > 0) {
     const std::size_t count = std::exchange(walking, 0);
     for (std::size_t index = 0; index < count; ++index) {
       Event& event = *walkers[index];
-      Event* const next = next_of(event);
+      auto* const next = static_cast<Event*>(event.next_link);
       prefetch_event(next);
       walkers[walking] = next;
       walking += static_cast<std::size_t>(next != nullptr);

@@ -16,9 +16,11 @@ constexpr std::size_t kShortestReview = 4096;  // events taken
 constexpr double kPaceTolerance = 1.7;
 constexpr std::size_t kSamples = 128;
 constexpr std::size_t kPrefetchDistance = 16;
+// A long front overlaps more cache misses, but more new events fall into it.
+constexpr std::size_t kMostTicksPerRefill = 16;
 
 struct Shape {
-  double ticks_per_event;
+  std::size_t ticks_per_event;
   std::size_t ring_ticks;
 };
 
@@ -26,9 +28,11 @@ struct Shape {
 // spans several such delays and the wheel is hardly used. Beyond that, a short ring keeps the
 // events that the wheel has fetched in the cache until they are due.
 Shape shape_for(std::size_t size) {
-  if (size <= 1024) return {12, std::bit_ceil(64 * std::max<std::size_t>(size, 16))};
-  if (size <= 32768) return {6, std::min<std::size_t>(std::bit_ceil(32 * size), 1U << 18U)};
-  return {6, 1U << 14U};
+  constexpr std::size_t kInFirstCache = 1024;
+  constexpr std::size_t kInSecondCache = 16384;
+  if (size > kInSecondCache) return {8, 1U << 16U};
+  const std::size_t ring_ticks = std::clamp<std::size_t>(std::bit_ceil(96 * size), 4096, 1U << 18U);
+  return {size <= kInFirstCache ? 16U : 12U, ring_ticks};
 }
 
 }  // namespace
@@ -43,7 +47,7 @@ void EventList::review() {
   const bool trusted = due && !wasteful && measured > 0;
   const bool off_pace =
       trusted && (measured > pace_ * kPaceTolerance || measured < pace_ / kPaceTolerance);
-  const bool shrunk = size_ < planned_size_ / 4 || size_ <= kMostInOneList / 2;
+  const bool shrunk = size_ < planned_size_ / 4 || size_ <= kFew / 2;
   reviewed_at_ = now_;
   taken_ = 0;
   if (outgrown || wasteful || off_pace || shrunk) {
@@ -56,13 +60,19 @@ void EventList::review() {
 void EventList::gather() {
   gathered_.clear();
   gathered_.reserve(size_);
-  for (std::size_t word = 0; word < in_use_.size(); ++word) {
-    for (std::uint64_t bits = in_use_[word]; bits != 0; bits &= bits - 1) {
-      Event* const head = ring_[64 * word + std::countr_zero(bits)];
+  while (&front_.next() != &front_) {
+    Event& event = front_.next();
+    event.unlink();
+    set_aside(event);
+  }
+  for (; cursor_ < ring_end_; cursor_ = (cursor_ | 63U) + 1) {
+    std::uint64_t bits = in_use_[(cursor_ & ring_mask_) / 64] >> (cursor_ % 64);
+    for (; bits != 0; bits &= bits - 1) {
+      Event* const head = ring_[(cursor_ + std::countr_zero(bits)) & ring_mask_];
       Event* event = head;
       do {
         gathered_.push_back(event);
-        event = static_cast<Event*>(event->next_link);
+        event = &event->next();
       } while (event != head);
     }
   }
@@ -100,8 +110,9 @@ double EventList::pace_of_gathered() const {
 }
 
 void EventList::rebuild(double pace) {
-  if (size_ <= kMostInOneList / 2) {
-    mode_ = Mode::kFew;
+  if (size_ <= kFew / 2) {
+    front_only_up_to_ = kFew;
+    ring_end_ = feed_at_ = cursor_ = planned_size_ = 0;
     size_ = 0;
     for (Event* const event : gathered_) reinsert(*event);
     return;
@@ -115,20 +126,22 @@ void EventList::rebuild(double pace) {
   reviewed_at_ = earliest;  // the leap to it says nothing about the pace behind it
   origin_ = now_;
   // The bounds keep ticks finite, and leave room for far more of them behind the earliest.
-  ticks_per_time_ = std::clamp(std::min(shape.ticks_per_event / pace, 0x1p50 / (earliest - now_)),
-                               0x1p-1000, 0x1p1000);
+  ticks_per_time_ = std::clamp(
+      std::min(static_cast<double>(shape.ticks_per_event) / pace, 0x1p50 / (earliest - now_)),
+      0x1p-1000, 0x1p1000);
 
   const std::uint64_t feed_ticks = shape.ring_ticks / kFeedsPerRing;
   ring_.resize(shape.ring_ticks);
   in_use_.assign(shape.ring_ticks / 64, 0);
   ring_mask_ = shape.ring_ticks - 1;
   cursor_ = tick_of(earliest);
-  fast_end_ = feed_at_ = (cursor_ / feed_ticks + 1) * feed_ticks;
+  ticks_per_refill_ = std::clamp<std::size_t>(size_ / 24, 1, kMostTicksPerRefill);
+  feed_at_ = (cursor_ / feed_ticks + 1) * feed_ticks;
   ring_end_ = feed_at_ + (kFeedsPerRing - 1) * feed_ticks;
 
   // Each turn of the wheel passes over the events beyond it, so it spans many mean delays.
   wheel_shift_ = std::countr_zero(feed_ticks / kListsPerFeed);
-  const auto wheel_ticks = 8 * size_ * static_cast<std::size_t>(shape.ticks_per_event);
+  const auto wheel_ticks = 8 * size_ * shape.ticks_per_event;
   wheel_.resize(std::bit_ceil(std::max(16 * kListsPerFeed, wheel_ticks >> wheel_shift_)));
 
   for (std::size_t index = 0; index < gathered_.size(); ++index) {

@@ -86,11 +86,10 @@ bool Simulation::ring_due_alarms() {
   return rang;
 }
 
+// No step is taken after the horizon without pass_time().
 void Simulation::update_horizon() {
-  horizon_ = flow_ != nullptr ? now() : std::min(limit_, std::numeric_limits<double>::max());
-  if (!alarms_.empty()) {
-    horizon_ = std::min(horizon_, std::nextafter(alarms_.front().time, -kNever));
-  }
+  const double alarm = alarms_.empty() ? kNever : alarms_.front().time;
+  events_.set_horizon(std::min(flow_ != nullptr ? now() : limit_, std::nextafter(alarm, -kNever)));
 }
 
 void Simulation::set_alarm(Alarm& alarm, double time) {

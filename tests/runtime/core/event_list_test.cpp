@@ -41,7 +41,8 @@ class Pair {
   }
   // Returns whether both agree, and sets `taken` if there was an event.
   bool take(double horizon, std::size_t& taken) {
-    const Event* const event = list_.take(horizon);
+    list_.set_horizon(horizon);
+    const Event* const event = list_.take();
     if (first_time() > horizon) {
       if (horizon < kNoHorizon) list_.move_clock(horizon);
       return event == nullptr && list_.first_time() == first_time();
