@@ -11,7 +11,8 @@
 
 namespace csim::lang {
 class ModelProcess;
-}
+class ProcessorField;
+}  // namespace csim::lang
 
 // Every model defines these two, with the fields of its JobData and QueueData.
 struct csim_Job;    // NOLINT(readability-identifier-naming): kept apart from the model's own names
@@ -74,6 +75,7 @@ class ModelProcess : public Process {
   // Status and ProcessTypeNumber, in classic.h.
   int csim_status() const;
   int& csim_type_number();
+  ProcessorField csim_processor();  // `p->Processor`, defined in lang/processors.h
 };
 
 // `Self` outside a process's text.
