@@ -53,7 +53,7 @@ void deliver(FilesRead files_read) {
   products.files_read = std::move(files_read);
   if (process->products_file) {
     write_all(process->products_file, encode(products), "a run's results");
-    return;
+    leave(0);  // the shared libraries' own endings would add a tenth to a short run
   }
   ExperimentSummary summary(model_description, process->options, *process->plan);
   summary.add(0, process->options.first_replication, &products);
