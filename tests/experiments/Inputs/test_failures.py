@@ -22,7 +22,8 @@ class Failures(LabTest):
                               ("input", "reads-input"), ("name", "record-name"),
                               ("columns", "record-columns")]:
             with self.subTest(trouble):
-                made = self.everything(f"./lab --replications 5 --jobs 2 --set Trouble={trouble}", 1)
+                command = f"./lab --replications 5 --jobs 2 --set Trouble={trouble}"
+                made = self.everything(command, 1)
                 self.assertIn(f"[{name}]", made["stderr"])
                 self.assertIn("replication 3 failed", made["stderr"])
                 self.assertIn("lab: 4 runs", made["stdout"])

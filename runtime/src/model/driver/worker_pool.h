@@ -18,7 +18,7 @@ struct RunId {
   size_t scenario;  // from 0
   int replication;
 
-  auto operator<=>(const RunId&) const = default;
+  auto operator<=>(const RunId&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 struct Answer {
