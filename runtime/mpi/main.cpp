@@ -16,6 +16,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <list>
@@ -34,6 +35,12 @@ enum Tag { kToWorker, kToCoordinator };
 // MPI has no descriptor to wait on, so a relay naps between looks, ever longer while nothing moves.
 constexpr long kShortestNap = 20'000;  // nanoseconds
 constexpr long kLongestNap = 5'000'000;
+
+// mpirun kills what is left once the ranks have gone. So a rank that is told to stop stays, and
+// lets the coordinator print and write what is done.
+volatile std::sig_atomic_t stop_signal = 0;
+
+void note_stop_signal(int number) { stop_signal = number; }
 
 pid_t start_model(char** command, const char* variable, const std::vector<Descriptor>& sockets) {
   std::string numbers;
@@ -67,6 +74,10 @@ class Relay {
   int run() {
     long nap = kShortestNap;
     while (!sending_.empty() || !std::ranges::all_of(ends_, &End::is_finished)) {
+      if (stop_signal != 0 && coordinator_ != 0) {
+        kill_process(coordinator_, stop_signal);
+        stop_signal = 0;
+      }
       const bool delivered = deliver_messages();
       const bool forwarded = forward_sockets(delivered ? 0 : nap);
       sending_.remove_if(has_left);
@@ -173,6 +184,9 @@ int main(int argc, char** argv) {
   }
   csim::model::raise_descriptor_limit();
   MPI_Init(&argc, &argv);
+  for (const int number : {SIGINT, SIGTERM}) {
+    csim::model::set_signal_action(number, csim::model::note_stop_signal);
+  }
   int rank = 0;
   int ranks = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

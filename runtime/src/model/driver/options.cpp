@@ -118,7 +118,7 @@ std::vector<std::string> read_options(Reading& options, std::vector<std::string>
   for (const OptionRow& row : kOptions) {
     const std::string names = row.name + std::string(row.name == kOptions[0].name ? ",-h" : "");
     CLI::Option* option = *row.value == '\0' ? parser.add_flag(names) : parser.add_option(names);
-    option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    option->type_name(row.value)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
   std::reverse(arguments.begin(), arguments.end());  // as CLI11 wants them
   try {
