@@ -35,7 +35,7 @@ class Results(LabTest):
         half_width = T_9 * statistics.stdev(x["values"]) / math.sqrt(10)
         self.assertAlmostEqual(x["mean"], statistics.mean(x["values"]))
         self.assertAlmostEqual(x["half_width"], half_width, places=5)
-        self.assertNotIn("difference", x)
+        self.assertEqual((x["difference"], x["difference_half_width"]), (0, 0))
         # With common random numbers, each difference is 3x - x.
         tripled = second["results"]["x"]
         self.assertAlmostEqual(tripled["difference"], 2 * x["mean"])

@@ -46,7 +46,7 @@ Json result_facts(const ExperimentSummary& summary, const ScenarioSummary& scena
   facts["n"] = series.estimate.count();
   facts["mean"] = series.estimate.mean();
   facts["half_width"] = series.estimate.half_width();
-  if (&scenario != &summary.scenarios().front()) {
+  if (summary.scenarios().size() > 1) {
     const Estimate difference = summary.difference(series, result);
     facts["difference"] = difference.mean();
     facts["difference_half_width"] = difference.half_width();
