@@ -17,10 +17,9 @@ class Level {
   // `now` must not decrease from call to call.
   void set(double now, double value) {
     if (now > fast_until_) [[unlikely]] {
-      settle_slowly(now);
-    } else {
-      settle(now);
+      return set_slowly(now, value);
     }
+    settle(now);
     since_ = now;
     value_ = value;
   }
@@ -49,9 +48,13 @@ class Level {
 
   void settle(double now) {
     // The first test is nearly always true, and spares the processor a guess at the second.
-    if (summary_.extremes().cover(value_) || now > since_) summary_.add(value_, now - since_);
+    if (summary_.covers(value_)) [[likely]] {
+      summary_.add_covered(value_, now - since_);
+    } else if (now > since_) {
+      summary_.add(value_, now - since_);
+    }
   }
-  void settle_slowly(double now);
+  void set_slowly(double now, double value);
   void pass_checkpoint(double now);
   void set_checkpoint(double time);
   void extend_batches(Course& course, double now) const;

@@ -83,7 +83,7 @@ class Measure : public Statistic {
   void set_level(double now, double value) {
     level_.set(now, value);
     if (++changes_ >= checkpoint_) [[unlikely]] {
-      pass_checkpoint(now);
+      pass_checkpoint(level_.since());  // now, which thus need not be saved across a call
     }
   }
   // The count of values since the last clear().

@@ -21,7 +21,6 @@ struct Extremes {
   double least = std::numeric_limits<double>::infinity();
   double greatest = -std::numeric_limits<double>::infinity();
 
-  bool cover(double value) const { return least <= value && value <= greatest; }
   void add(double value) { merge({value, value}); }
   void merge(const Extremes& other) {
     least = least < other.least ? least : other.least;
@@ -33,12 +32,17 @@ struct Extremes {
 class Summary {
  public:
   void add(double value, double weight) {
+    add_covered(value, weight);
+    const Pair both = {value, -value};
+    least_ = least_ < both ? least_ : both;
+  }
+  // As add(), for a value that covers() has accepted.
+  void add_covered(double value, double weight) {
     const double offset = value - centre_;
     const double weighted = weight * offset;
     weight_ += weight;
     offsets_ += weighted;
     squares_ += weighted * offset;
-    extremes_.add(value);
   }
   // As add(), for a weight that may dwarf all before it.
   void add_heavy(double value, double weight);
@@ -50,16 +54,20 @@ class Summary {
   double mean_square() const;
   double variance() const;         // divides by the weight
   double sample_variance() const;  // divides by the weight less 1
-  double minimum() const { return has_data() ? extremes_.least : kNoData; }
-  double maximum() const { return has_data() ? extremes_.greatest : kNoData; }
+  double minimum() const { return has_data() ? least_[0] : kNoData; }
+  double maximum() const { return has_data() ? -least_[1] : kNoData; }
 
   // The mean of what was added since this was `earlier`, with no recentre() in between.
   double mean_since(const Summary& earlier) const {
     return centre_ + (offsets_ - earlier.offsets_) / (weight_ - earlier.weight_);
   }
-  const Extremes& extremes() const { return extremes_; }
+  // Whether `value` lies within the minimum and the maximum.
+  bool covers(double value) const { return least_[0] <= value && least_[1] <= -value; }
 
  private:
+  using Pair [[gnu::vector_size(16), gnu::aligned(8)]] = double;
+  static constexpr double kAboveAll = std::numeric_limits<double>::infinity();
+
   bool has_data() const { return weight_ > 0 && offsets_ == offsets_; }
   void move_centre(double centre);
 
@@ -67,7 +75,7 @@ class Summary {
   double weight_ = 0;
   double offsets_ = 0;
   double squares_ = 0;
-  Extremes extremes_;
+  Pair least_ = {kAboveAll, kAboveAll};  // of the values and of their negatives, in one instruction
 };
 
 // A sequence of observations, each of weight 1.

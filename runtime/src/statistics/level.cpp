@@ -38,9 +38,11 @@ Course Level::history(double now) const {
   return course;
 }
 
-void Level::settle_slowly(double now) {
+void Level::set_slowly(double now, double value) {
   if (history_) extend_history(*history_, now);
   now > checkpoint_ ? pass_checkpoint(now) : settle(now);
+  since_ = now;
+  value_ = value;
 }
 
 void Level::set_checkpoint(double time) {

@@ -12,8 +12,8 @@ void Summary::add_heavy(double value, double weight) {
 }
 
 void Summary::recentre() {
-  if (extremes_.least == extremes_.greatest && std::isfinite(offsets_)) {
-    centre_ = extremes_.least;
+  if (minimum() == maximum() && std::isfinite(offsets_)) {
+    centre_ = minimum();
     offsets_ = squares_ = 0;
     return;
   }
@@ -33,7 +33,7 @@ void Summary::move_centre(double centre) {
 
 double Summary::mean() const {
   if (!has_data()) return kNoData;
-  return std::clamp(sum() / weight_, extremes_.least, extremes_.greatest);
+  return std::clamp(sum() / weight_, minimum(), maximum());
 }
 
 double Summary::mean_square() const { return variance() + mean() * mean(); }
