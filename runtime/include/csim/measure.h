@@ -75,19 +75,19 @@ class Measure : public Statistic {
   enum class Path : char { kSequence, kLevel, kHistogram };
 
   void observe(double now, double value) {
-    values_.add(value, 1);
-    if (values_.weight() >= checkpoint_) [[unlikely]] {
+    values_.add_uncounted(value);
+    if (--until_checkpoint_ == 0) [[unlikely]] {
       pass_checkpoint(now);
     }
   }
   void set_level(double now, double value) {
     level_.set(now, value);
-    if (++changes_ >= checkpoint_) [[unlikely]] {
+    if (--until_checkpoint_ == 0) [[unlikely]] {
       pass_checkpoint(level_.since());  // now, which thus need not be saved across a call
     }
   }
   // The count of values since the last clear().
-  double position() const { return is_level_ ? changes_ : values_.weight(); }
+  double position() const { return checkpoint_ - static_cast<double>(until_checkpoint_); }
   void add_to_histogram(double now, double value);
   void pass_checkpoint(double now);
   void begin_batch();
@@ -97,9 +97,8 @@ class Measure : public Statistic {
 
   Path path_;
   bool is_level_;
-  double checkpoint_ = 1;  // a position
+  long until_checkpoint_ = 1;
   Summary values_;
-  double changes_ = 0;
   Level level_;
   Owned<Distribution> distribution_;
 
@@ -112,6 +111,7 @@ class Measure : public Statistic {
     double sum = 0;    // of the current batch
     Tally means{};     // of the finished batches of this size
   };
+  double checkpoint_ = 1;  // a position
   Batching batching_;
 };
 

@@ -33,9 +33,16 @@ class Summary {
  public:
   void add(double value, double weight) {
     add_covered(value, weight);
-    const Pair both = {value, -value};
-    least_ = least_ < both ? least_ : both;
+    widen(value);
   }
+  // As add() with a weight of 1, for an owner that counts anyway and calls set_weight() to read.
+  void add_uncounted(double value) {
+    const double offset = value - centre_;
+    offsets_ += offset;
+    squares_ += offset * offset;
+    widen(value);
+  }
+  void set_weight(double weight) { weight_ = weight; }
   // As add(), for a value that covers() has accepted.
   void add_covered(double value, double weight) {
     const double offset = value - centre_;
@@ -68,6 +75,10 @@ class Summary {
   using Pair [[gnu::vector_size(16), gnu::aligned(8)]] = double;
   static constexpr double kAboveAll = std::numeric_limits<double>::infinity();
 
+  void widen(double value) {
+    const Pair both = {value, -value};
+    least_ = least_ < both ? least_ : both;
+  }
   bool has_data() const { return weight_ > 0 && offsets_ == offsets_; }
   void move_centre(double centre);
 

@@ -77,13 +77,15 @@ void Measure::clear(double now) {
   values_ = {};
   level_.clear(now);
   if (distribution_) *distribution_ = {};
-  changes_ = 0;
+  until_checkpoint_ = 1;
   checkpoint_ = 1;
   batching_ = {now};
   batch_number = std::min(batch_number, 0L);
 }
 
 void Measure::pass_checkpoint(double now) {
+  ++checkpoint_;  // the very next value, unless a later one is found below
+  until_checkpoint_ = 1;
   if (batching_.end == 0) begin_batch();
   const bool ends_batch = position() == batching_.end;
   if (!is_level_ && (ends_batch || position() >= batching_.doubling.next_boundary()))
@@ -93,8 +95,11 @@ void Measure::pass_checkpoint(double now) {
     batching_.end = 0;
     if (batch_number++ < 0) return clear(now);
   }
-  checkpoint_ =
+  const double next =
       is_level_ ? batching_.end : std::min(batching_.end, batching_.doubling.next_boundary());
+  if (next <= checkpoint_) return;
+  until_checkpoint_ = static_cast<long>(next - position());
+  checkpoint_ = next;
 }
 
 // Called with the batch's first value already added.
@@ -107,6 +112,7 @@ void Measure::begin_batch() {
 
 // Hands the values since the last checkpoint to both kinds of batch.
 void Measure::settle_values() {
+  values_.set_weight(position());
   const double mean = values_.mean_since(batching_.at_checkpoint);
   batching_.sum += mean * (values_.weight() - batching_.at_checkpoint.weight());
   const bool ends_doubling_batch = position() >= batching_.doubling.next_boundary();
@@ -117,7 +123,10 @@ void Measure::settle_values() {
 
 Summary Measure::summary(double now) const {
   if (batch_number < 0) return {};
-  return is_level_ ? level_.summary(now) : values_;
+  if (is_level_) return level_.summary(now);
+  Summary counted = values_;
+  counted.set_weight(position());
+  return counted;
 }
 
 double Measure::variance(double now) const {
