@@ -41,6 +41,10 @@ class Loop {
     return std::uniform_real_distribution<>(low, up)(random_);
   }
   int integer(int low, int up) { return std::uniform_int_distribution<>(low, up)(random_); }
+  template <class Distribution>
+  auto draw(Distribution& distribution) {
+    return distribution(random_);
+  }
 
  private:
   std::priority_queue<Event> events_;
