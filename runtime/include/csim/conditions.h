@@ -29,6 +29,8 @@ class Condition {
   explicit constexpr Condition(bool polled = true) : polled_(polled) {}
 
   bool has_waiters() const { return !waiters_.empty(); }
+  // It may read continuous state: it is polled, and its waiters keep a run without a limit going.
+  void depend_on_flow() { polled_ = depends_on_flow_ = true; }
   void touch() {
     if (has_waiters()) reads_->stale |= bit_;
   }
@@ -41,6 +43,7 @@ class Condition {
   Waiter* untested_ = nullptr;
   Test test_ = nullptr;
   bool polled_;
+  bool depends_on_flow_ = false;
   bool is_active_ = false;  // it is in Conditions::active_
   std::uint64_t bit_ = 0;
   Reads* reads_ = nullptr;
@@ -98,6 +101,12 @@ class Conditions : public Layer {
   // The queue's length, for a condition that is not polled.
   int watched_length(Queue& queue);
 
+  // For a Flow. Whether anyone waits for it, and the outcome of each polled test, with nobody
+  // woken.
+  bool awaits_flow() const;
+  template <class Visit>
+  void test_polled(Visit visit);
+
  private:
   friend class JobWaiters;
   friend class Waiter;
@@ -129,5 +138,24 @@ class Conditions : public Layer {
   // For those whose queue has been disposed of: they wake, and find that out.
   Condition orphaned_;
 };
+
+// A test that throws counts as true. If the run gets that far, it throws again in wake_waiter().
+template <class Visit>
+void Conditions::test_polled(Visit visit) {
+  for (const Condition* const condition : active_) {
+    if (!condition->polled_) continue;
+    for (const Waiter& waiter : condition->waiters_) {
+      if (waiter.is_suspended_) continue;
+      simulation_.act_for(&waiter.process_);
+      bool holds = true;
+      try {
+        holds = condition->test_(waiter.process_, waiter.locals_);
+      } catch (const std::exception&) {
+      }
+      visit(waiter.process_, waiter.ticket_, holds);
+    }
+  }
+  simulation_.act_for(nullptr);
+}
 
 }  // namespace csim

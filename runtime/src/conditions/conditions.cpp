@@ -122,6 +122,16 @@ int Conditions::watched_length(Queue& queue) {
   return queue.length();
 }
 
+bool Conditions::awaits_flow() const {
+  for (const Condition* const condition : active_) {
+    if (!condition->depends_on_flow_) continue;
+    for (const Waiter& waiter : condition->waiters_) {
+      if (!waiter.is_suspended_) return true;
+    }
+  }
+  return false;
+}
+
 void Conditions::note_stocked(Queue& queue, JobWaiters& waiters) {
   const Waiter* const first = waiters.first_awake();
   if (first == nullptr) return;

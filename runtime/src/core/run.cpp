@@ -44,10 +44,11 @@ bool Simulation::pass_time() {
   const double next_step = events_.first_time();
   const bool idle = next_step == kNever && limit_ == kNever;
   idle_alarms_ = idle && steps_at_this_time_ == 0 ? idle_alarms_ + 1 : 0;
-  if (idle && !anyone_awaits_time()) {
+  const auto run_dry = [this] {
     for (const LayerEntry& entry : layers_) entry.layer->ran_dry();
     return false;
-  }
+  };
+  if (idle && !anyone_awaits_time()) return run_dry();
   if (idle_alarms_ > kMostIdleAlarms) {
     fail("endless-wait", fmt::format("{} calendar changes in a row have woken nobody, though "
                                      "processes wait for them; give Simulate a time limit",
@@ -60,7 +61,7 @@ bool Simulation::pass_time() {
   if (flows) time = flow_->advance(time);
   if (time == kNever) {
     events_.move_clock(before);
-    return false;
+    return run_dry();
   }
   events_.move_clock(time);
   if (time > before) steps_at_this_time_ = 0;

@@ -73,6 +73,7 @@ void begin_run(RunSetup setup, RunOutputs outputs) {
   replication_number = setup.replication;
   warmup_time = setup.warmup;
   lang::seed_run(setup.seed, setup.replication);
+  simulation.layer<IntegrationChoice>().chosen = setup.integration;
   Run& run = simulation.layer<Run>();
   run.print_reports = outputs.print_reports;
   for (Setting& setting : setup.settings) {

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "csim/error.h"
+#include "csim/integration.h"
 #include "csim/results.h"
 #include "model/parameters.h"
 #include "model/records.h"
@@ -25,6 +26,7 @@ struct RunSetup {
   size_t scenario = 1;
   double warmup = 0;
   Settings settings;  // the other parameters keep their defaults
+  Integration integration{};
 };
 
 // Where a run's by-products go.

@@ -103,7 +103,8 @@ void begin(const Task& task, RunOutputs outputs) {
   }
   on_exit(on_process_exit, nullptr);
   report_faults();
-  begin_run({options.seed, task.replication, task.scenario, options.warmup, task.settings},
+  begin_run({options.seed, task.replication, task.scenario, options.warmup, task.settings,
+             options.integration},
             std::move(outputs));
 }
 

@@ -46,6 +46,35 @@ void read_warmup(Reading& options, Value text) {
   options.run_arguments.push_back("--warmup=" + exact_text(options.warmup));
 }
 
+void read_integrator(Reading& options, Value text) {
+  // In the order of Integrator.
+  const std::vector<std::string> names{"euler", "heun", "rk4", "adams", "dopri5", "stiff"};
+  const auto found = std::find(names.begin(), names.end(), text);
+  if (found == names.end()) {
+    throw UsageError("--integrator needs euler, heun, rk4, adams, dopri5 or stiff, not " +
+                     in_quotes(text) + csim::text::did_you_mean(text, names));
+  }
+  options.integration.integrator = static_cast<Integrator>(found - names.begin());
+  options.run_arguments.push_back("--integrator=" + text);
+}
+
+void read_step(Reading& options, Value text) {
+  const double step = options.integration.step = parse_real(text, "--step");
+  if (step <= 0 || std::isinf(step)) {
+    throw UsageError("--step needs a finite time greater than 0, not " + in_quotes(text));
+  }
+  options.run_arguments.push_back("--step=" + exact_text(step));
+}
+
+void read_tolerance(Reading& options, Value text) {
+  const double tolerance = options.integration.tolerance = parse_real(text, "--tolerance");
+  if (tolerance < kLeastTolerance || tolerance >= 1) {
+    throw UsageError("--tolerance needs at least " + exact_text(kLeastTolerance) +
+                     " and less than 1, not " + in_quotes(text));
+  }
+  options.run_arguments.push_back("--tolerance=" + exact_text(tolerance));
+}
+
 void read_precision(Reading& options, Value text) {
   const size_t equals = text.rfind('=');  // a result's name may hold one too
   if (equals == std::string::npos || equals == 0 || !text.ends_with('%')) {
@@ -107,6 +136,10 @@ constexpr OptionRow kOptions[] = {
      read_path<&Options::json>},
     {"--csv", "FILE", "write a row for each run", read_path<&Options::csv>},
     {"--records", "DIR", "write the tables of Record()", read_path<&Options::records>},
+    {"--integrator", "NAME", "euler, heun, rk4, adams, dopri5 (the default) or stiff",
+     read_integrator},
+    {"--step", "H", "its fixed step (0.01), or its longest if it adapts", read_step},
+    {"--tolerance", "E", "the error allowed in a step of dopri5 or stiff (1e-8)", read_tolerance},
 };
 
 // Returns the arguments that belong to no option.

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "csim/integration.h"
 #include "model/parameters.h"
 
 namespace csim::model {
@@ -30,6 +31,7 @@ struct Options {
   uint64_t seed = 1;
   double warmup = 0;
   Settings settings;
+  Integration integration;
   // The options, other than settings, that change what a run computes. They are part of a
   // journal's key and of the command that replays a run.
   std::vector<std::string> run_arguments;

@@ -1,0 +1,165 @@
+// Continuous variables, their rates, and the conditions that read them.
+
+#include "check/continuous.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "check/rules.h"
+
+namespace csimc {
+namespace {
+
+using enum Node::Kind;
+
+// Calls `visit` with each declaration at top level or in a process, and that process or null.
+template <class Visit>
+void for_each_member(const Model& model, const Visit& visit) {
+  for (const Node& item : model.items) visit(item, nullptr);
+  for (const Process& process : model.processes) {
+    for (const Node& member : process.members) visit(member, &process);
+  }
+}
+
+TokenId variable_of(const Tokens& tokens, const Node& rate) {
+  return rate[0].span.begin + (tokens[rate[0].span.begin].is("THIS") ? 1 : 0);
+}
+
+bool is_continuous(const Meaning& meaning) {
+  return meaning.symbol != nullptr && meaning.symbol->node != nullptr &&
+         meaning.symbol->node->kind == kContinuous;
+}
+
+// Where only C++ knows what a name means, as in an overload or behind `->`, its spelling counts.
+bool names_flow(const Tokens& tokens, const Names& names, const Flows& flows, Span span) {
+  for (TokenId at = span.begin; at < span.end; ++at) {
+    const bool is_discrete = names[at].is(Symbol::Kind::kVariable) && !is_continuous(names[at]);
+    if (!is_discrete && flows.names.contains(tokens[at].text)) return true;
+  }
+  return false;
+}
+
+class FlowChecker {
+ public:
+  FlowChecker(const Checked& checked, Diagnostics& diagnostics)
+      : checked_(checked), tokens_(checked.model.tokens), diagnostics_(diagnostics) {}
+
+  void check() {
+    for (const Flows::Rate& rate : checked_.flows.rates) check_rate(*rate.node, rate.process);
+    for_each_member(checked_.model, [&](const Node& node, const Process* process) {
+      if (node.kind == kContinuous) check_variables(node, process);
+    });
+    for (const Body& body : checked_.names.bodies) {
+      walk_statements(*body.block, [&](const Node& node) {
+        if (checked_.names.statement(node) == Statement::kWaitFor) check_equality(node[0].span);
+      });
+    }
+  }
+
+ private:
+  void report(const diag::Name& name, TokenId at, std::string message, std::string fix = {}) {
+    diagnostics_.report(name, tokens_[at].where, std::move(message), std::move(fix));
+  }
+
+  void check_rate(const Node& node, const Process* process) {
+    check_no_effects(checked_, node[1], diag::kBadRate, diagnostics_);
+    const Span target = node[0].span;
+    const TokenId name = variable_of(tokens_, node);
+    const std::string text = tokens_.text(target);
+    if (!is_continuous(checked_.names[name])) {
+      return report(diag::kBadRate, target.begin, fmt::format("'{}' is not continuous", text),
+                    "declare it with 'Continuous double'");
+    }
+    const Symbol& symbol = *checked_.names[name].symbol;
+    has_rate_.insert(symbol.token);
+    if (process != nullptr && symbol.home != Symbol::Home::kField) {
+      report(diag::kBadRate, target.begin,
+             fmt::format("'{}' is a global, so its rate cannot stand in a process", text),
+             "move the rate to the top level, or make the variable a field");
+    } else if (symbol.declarator->is_array && !tokens_[name + 1].is("[")) {
+      report(diag::kBadRate, target.begin, fmt::format("'{}' is an array", text),
+             fmt::format("give each element its rate, as in 'Rate({}[0]) = ...;'", text));
+    } else if (!targets_.emplace(symbol.token, tokens_.text({name, target.end})).second) {
+      report(diag::kBadRate, target.begin, fmt::format("'{}' has a rate already", text));
+    }
+  }
+
+  void check_variables(const Node& node, const Process* process) {
+    const auto is_plain = [](const Declarator& it) {
+      return it.name == it.span.begin && !it.is_function;
+    };
+    if (!node.declaration || tokens_.text(node.declaration->specifiers) != "double" ||
+        !std::ranges::all_of(node.declaration->declarators, is_plain)) {
+      return report(diag::kBadRate, node.span.begin, "a continuous variable must be a double",
+                    "write 'Continuous double Name = 0;'");
+    }
+    for (const Declarator& declarator : node.declaration->declarators) {
+      if (has_rate_.contains(declarator.name)) continue;
+      const std::string_view name = tokens_[declarator.name].text;
+      report(diag::kNoRate, declarator.name,
+             fmt::format("'{}' has no rate, so only assignments change it", name),
+             fmt::format("add 'Rate({}{}) = ...;'", process == nullptr ? "" : "THIS ", name));
+    }
+  }
+
+  void check_equality(Span condition) {
+    for (TokenId at = condition.begin; at < condition.end; ++at) {
+      if (!tokens_[at].is("==")) continue;
+      for (const TokenId side : {at - 1, tokens_[at + 1].is("THIS") ? at + 2 : at + 1}) {
+        if (!is_continuous(checked_.names[side])) continue;
+        report(diag::kContinuousEquality, at,
+               fmt::format("'{}' is continuous, and may pass a value without ever equalling it",
+                           tokens_[side].text),
+               "write '>=' or '<='");
+        break;
+      }
+    }
+  }
+
+  const Checked& checked_;
+  const Tokens& tokens_;
+  Diagnostics& diagnostics_;
+  std::set<TokenId> has_rate_;
+  std::set<std::pair<TokenId, std::string>> targets_;
+};
+
+}  // namespace
+
+Flows find_flows(const Model& model, const Names& names) {
+  Flows flows;
+  for_each_member(model, [&](const Node& node, const Process* process) {
+    if (node.kind != kRate) return;
+    flows.rates.push_back({&node, process});
+    flows.names.insert(model.tokens[variable_of(model.tokens, node)].text);
+  });
+  for (std::size_t known = 0; std::exchange(known, flows.names.size()) != flows.names.size();) {
+    for (const Body& body : names.bodies) {
+      if (body.kind != Body::Kind::kFunction || body.definition->name == kNoToken) continue;
+      if (names_flow(model.tokens, names, flows, body.block->span)) {
+        flows.names.insert(model.tokens[body.definition->name].text);
+      }
+    }
+  }
+  return flows;
+}
+
+bool may_read_flow(const Tokens& tokens, const Names& names, const Flows& flows, Span span) {
+  if (flows.rates.empty()) return false;
+  for (TokenId at = span.begin; at < span.end; ++at) {
+    const Token& before = tokens[at - 1];
+    const bool follows_operator = before.kind == Token::Kind::kPunctuation && !before.is_any({")", "]"});
+    if (tokens[at].is("*") && follows_operator) return true;
+    if (!names[at].is(Symbol::Kind::kVariable)) continue;
+    const Declarator* const declarator = names[at].symbol->declarator;
+    if (tokens[at + 1].is("(") || (declarator != nullptr && declarator->is_reference)) return true;
+  }
+  return names_flow(tokens, names, flows, span);
+}
+
+void check_continuous(const Checked& checked, Diagnostics& diagnostics) {
+  FlowChecker(checked, diagnostics).check();
+}
+
+}  // namespace csimc

@@ -1,0 +1,121 @@
+// Continuous state. A variable stays a plain double. Its rate becomes a function behind the whole
+// model, and each comparison that reads it in a condition becomes a probe.
+
+#include "emit/emitter.h"
+#include "source/directives.h"
+
+namespace csimc {
+namespace {
+
+// The end of the operand that begins the span: the next operator that binds less tightly than `<`.
+TokenId operand_end(const Tokens& tokens, Span span) {
+  TokenId at = span.begin;
+  while (at < span.end && !tokens[at].is_any({"&&", "||", "and", "or", "?", ":", "==", "!=",
+                                              "not_eq", "|", "^", "&", "bitor", "xor", "bitand"})) {
+    at = tokens.skip(at);
+  }
+  return at;
+}
+
+// The operand's one `<`, `<=`, `>` or `>=`, or kNoToken.
+TokenId comparison_in(const Tokens& tokens, Span operand) {
+  TokenId found = kNoToken;
+  for (TokenId at = operand.begin; at < operand.end;) {
+    const TokenId behind_angles = tokens[at - 1].is_word() ? tokens.skip_angles(at) : at;
+    if (behind_angles != at && behind_angles <= operand.end) {
+      at = behind_angles;
+      continue;
+    }
+    if (tokens[at].is(",")) return kNoToken;
+    if (tokens[at].is_any({"<", "<=", ">", ">="}) && std::exchange(found, at) != kNoToken) {
+      return kNoToken;
+    }
+    at = tokens.skip(at);
+  }
+  return found;
+}
+
+bool has_call(const Tokens& tokens, Span span) {
+  for (TokenId at = span.begin + 1; at < span.end; ++at) {
+    if (tokens[at].is("(") && (tokens[at - 1].is_name() || tokens[at - 1].is(")"))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void Emitter::rate_functions() {
+  for (const auto& [node, process] : checked_.flows.rates) {
+    const Inside inside(*this, {.process = process, .at_top = false});
+    out_.line();
+    out_.move_to(tokens_[node->span.begin]);
+    add("static double csim_rate_{}([[maybe_unused]] csim::Process* csim_owner) {{",
+        node->span.begin);
+    if (process != nullptr) {
+      add(" [[maybe_unused]] auto* const csim_self = static_cast<{}*>(csim_owner);",
+          struct_name("process", *process));
+    }
+    add(" const int csim_at = {}; try {{ return ", place(node->span.begin));
+    expression((*node)[1].span);
+    add("; {} }}", kLocateError);
+    if (process != nullptr) continue;
+    add(" static const bool csim_flows_{} = csim::lang::integrate(", node->span.begin);
+    equation(*node);
+    add(");");
+  }
+}
+
+// The members that have a process's variables integrated while it lives.
+void Emitter::continuous_fields(const Process& process) {
+  const Inside inside(*this, {.process = &process, .in_struct = true, .at_top = false});
+  for (const Node& member : process.members) {
+    if (member.kind != Node::Kind::kRate) continue;
+    out_.move_to(tokens_[member.span.begin]);
+    add(" csim::ContinuousField csim_flows_{}{{csim::lang::continuous_state(), ", member.span.begin);
+    equation(member);
+    add("}};");
+  }
+}
+
+void Emitter::equation(const Node& rate) {
+  Span variable = rate[0].span;
+  add("{{&");
+  expression(variable);
+  if (tokens_[variable.begin].is("THIS")) ++variable.begin;
+  add(", csim_rate_{}, {}, {}, &csim_places[{}]}}", rate.span.begin,
+      string_literal(tokens_.text(variable)), context_.in_struct ? "this" : "nullptr",
+      place(rate.span.begin));
+}
+
+bool Emitter::reads_flow(Span span) const {
+  return may_read_flow(tokens_, names_, checked_.flows, span);
+}
+
+void Emitter::probed(Span condition) {
+  for (TokenId at = condition.begin; at < condition.end;) {
+    const TokenId end = operand_end(tokens_, {at, condition.end});
+    // Behind a unary &, the operand would be torn apart.
+    const bool is_whole = !tokens_[at - 1].is("&") || tokens_[at - 2].is_name() ||
+                          tokens_[at - 2].is(")");
+    is_whole && reads_flow({at, end}) ? probed_operand({at, end}) : expression({at, end});
+    if (end < condition.end) out_.token(tokens_[end]);
+    at = end + 1;
+  }
+}
+
+void Emitter::probed_operand(Span operand) {
+  if (const TokenId comparison = comparison_in(tokens_, operand); comparison != kNoToken) {
+    add(" csim::lang::probe(");
+    expression({operand.begin, comparison});
+    add("{})", has_call(tokens_, operand) ? ", csim::Shape::kWavy" : "");
+    return expression({comparison, operand.end});
+  }
+  TokenId open = operand.begin;
+  while (tokens_[open].is_any({"!", "not"})) ++open;
+  if (!tokens_[open].is("(") || tokens_.skip(open) != operand.end) return expression(operand);
+  expression({operand.begin, open + 1});
+  probed(tokens_.inside(open));
+  out_.token(tokens_[operand.end - 1]);
+}
+
+}  // namespace csimc

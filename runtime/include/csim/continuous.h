@@ -1,0 +1,71 @@
+#pragma once
+
+// Variables that change between steps, each at its rate. They are the model's own plain doubles:
+// a step reads and assigns them freely. Polled conditions are watched in between, and their waiters
+// go on at the crossing; see also Condition::depend_on_flow() and probes.h.
+
+#include <cstddef>
+#include <vector>
+
+#include "csim/integration.h"
+#include "csim/probes.h"
+#include "csim/simulation.h"
+
+namespace csim {
+
+// So many crossings in a row at one instant, and ten more for each variable, end a run.
+inline constexpr std::size_t kMostCrossingsAtOneTime = 10'000;
+
+class ContinuousField;
+class Solver;
+
+// d value / dt = rate(owner). The rate may read anything, the clock too, and must change nothing.
+struct Equation {
+  double* value;
+  double (*rate)(Process* owner);
+  const char* name;
+  Process* owner = nullptr;
+  const SourcePlace* place = nullptr;
+};
+
+class ContinuousState final : public Layer, private Flow {
+ public:
+  explicit ContinuousState(Simulation& simulation);
+  ~ContinuousState() override;
+
+  // The variable must outlive the simulation's runs. For a process's, see ContinuousField.
+  void add(const Equation& equation) { add(equation, nullptr); }
+
+ private:
+  friend class ContinuousField;
+
+  double advance(double time) override;
+  bool awaited() override;
+  void add(const Equation& equation, ContinuousField* field);
+  void remove(const ContinuousField& field);
+
+  Simulation& simulation_;
+  std::vector<Equation> equations_;
+  std::vector<ContinuousField*> fields_;  // for each equation, or null
+  bool equations_changed_ = false;
+  Owned<Solver> solver_;
+};
+
+// Integrates a variable as long as it exists itself. A process keeps it behind that field.
+class ContinuousField {
+ public:
+  ContinuousField(ContinuousState& state, const Equation& equation) : state_(state) {
+    state.add(equation, this);
+  }
+  ContinuousField(const ContinuousField&) = delete;
+  ContinuousField& operator=(const ContinuousField&) = delete;
+  ~ContinuousField() { state_.remove(*this); }
+
+ private:
+  friend class ContinuousState;
+
+  ContinuousState& state_;
+  std::size_t index_ = 0;
+};
+
+}  // namespace csim

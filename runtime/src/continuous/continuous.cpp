@@ -1,0 +1,156 @@
+// Integration runs ahead of the clock, and shows the model an interpolated state at each event or
+// pause. Afterwards it goes on along the same trajectory, unless the model has changed a variable,
+// or a rate has changed either now or at the end of the integration step. So events that have
+// nothing to do with it, and pauses, change no digit of a result.
+#include "csim/continuous.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "continuous/lookout.h"
+
+namespace csim {
+namespace {
+
+// A search without a time limit gives up here, well before anything that grows with time overflows.
+constexpr double kEndOfTime = 1e30;
+// Crossings are at one instant if they are apart by this share of the time or the integration step.
+constexpr double kInstant = 1e-12;
+constexpr std::size_t kMostCrossingsOfAVariable = 10;
+
+}  // namespace
+
+class Solver {
+ public:
+  Solver(Simulation& simulation, const std::vector<Equation>& equations)
+      : simulation_(simulation),
+        integration_(simulation.layer<IntegrationChoice>().chosen),
+        system_(simulation, equations),
+        trajectory_(system_, integration_),
+        lookout_(simulation, system_, trajectory_, integration_.tolerance) {}
+
+  double advance(double target, bool equations_changed) {
+    const double now = simulation_.now();
+    if (equations_changed || !is_on_trajectory(now)) {
+      trajectory_.restart(now);
+      lookout_.restart(now);
+    } else if ((lookout_.has_found() && lookout_.cleared() <= now) || !lookout_.is_valid()) {
+      lookout_.restart(now);
+    }
+    if (target == kNever) trajectory_.state_at(now, shown_.state);  // to tell if it is at rest
+    if (!look_as_far_as(target)) return give_up(target);
+
+    const double reached = std::min(target, lookout_.cleared());
+    trajectory_.state_at(reached, shown_.state);
+    shown_.time = reached;
+    shown_.rates.resize(system_.size());
+    system_(shown_.state, shown_.rates, reached);
+    if (lookout_.has_found() && reached == lookout_.cleared()) count_crossing(reached);
+    return reached;
+  }
+
+ private:
+  // If not, the system is left as it was.
+  bool is_on_trajectory(double now) {
+    if (shown_.state.empty() || shown_.time != now || !system_.shows(shown_.state) ||
+        !system_.has_rates(shown_.rates)) {
+      return false;
+    }
+    const Point& end = trajectory_.end();
+    system_.show(end.time, end.state);
+    if (system_.has_rates(end.rates)) return true;
+    system_.show(now, shown_.state);
+    return false;
+  }
+
+  // Returns false if that takes too long.
+  bool look_as_far_as(double target) {
+    std::uint64_t steps_left = target == kNever            ? integration_.most_idle_steps
+                               : trajectory_.is_adaptive() ? integration_.most_steps
+                                                           : -1;
+    while (!lookout_.has_found() && lookout_.cleared() < target) {
+      if (steps_left-- == 0 || (target == kNever && lookout_.cleared() > kEndOfTime)) return false;
+      if (lookout_.cleared() == trajectory_.end().time) trajectory_.step();
+      lookout_.look_further();
+    }
+    return true;
+  }
+
+  // A state at rest ends a run as any other WaitFor does that never comes true.
+  double give_up(double target) {
+    const Point& end = trajectory_.end();
+    system_.show(end.time, end.state);
+    if (target < kNever) {
+      fail(
+          "integration-stalls",
+          fmt::format("{} integration steps in a row have not reached the next event, and the last "
+                      "was {:.3g} long; either a rate flips back and forth at a threshold (switch "
+                      "it in a process, with WaitFor), or the model needs --integrator stiff",
+                      integration_.most_steps, trajectory_.step_length()));
+    }
+    if (end.state != shown_.state) {
+      fail("endless-wait",
+           "nothing is scheduled, and integrating has brought no waiter's condition about; give "
+           "Simulate a time limit");
+    }
+    return kNever;
+  }
+
+  void count_crossing(double time) {
+    const double instant = kInstant * std::max(time, trajectory_.step_length());
+    if (time - std::exchange(last_crossing_, time) > instant) piled_up_ = 0;
+    if (++piled_up_ <= kMostCrossingsAtOneTime + kMostCrossingsOfAVariable * system_.size()) return;
+    simulation_.act_for(lookout_.waiter());
+    fail("events-pile-up",
+         fmt::format("{} crossings in a row have come at one instant; let the model come to rest "
+                     "below some speed, or switch on and off at two different thresholds",
+                     piled_up_ - 1));
+  }
+
+  Simulation& simulation_;
+  Integration integration_;
+  System system_;
+  Trajectory trajectory_;
+  Lookout lookout_;
+  Point shown_;  // what the model was left with
+  double last_crossing_ = 0;
+  std::size_t piled_up_ = 0;
+};
+
+ContinuousState::ContinuousState(Simulation& simulation) : simulation_(simulation) {
+  simulation.set_flow(*this);
+}
+
+ContinuousState::~ContinuousState() = default;
+
+double ContinuousState::advance(double time) {
+  if (equations_.empty()) return time;
+  if (!solver_) solver_ = Owned<Solver>(new Solver(simulation_, equations_));
+  const double reached = solver_->advance(time, std::exchange(equations_changed_, false));
+  if (reached == kNever) solver_ = Owned<Solver>();  // its steps have grown beyond any use
+  return reached;
+}
+
+bool ContinuousState::awaited() {
+  return !equations_.empty() && simulation_.layer<Conditions>().awaits_flow();
+}
+
+void ContinuousState::add(const Equation& equation, ContinuousField* field) {
+  if (field != nullptr) field->index_ = equations_.size();
+  equations_.push_back(equation);
+  fields_.push_back(field);
+  equations_changed_ = true;
+}
+
+void ContinuousState::remove(const ContinuousField& field) {
+  const std::size_t index = field.index_;
+  equations_[index] = equations_.back();
+  fields_[index] = fields_.back();
+  if (fields_[index] != nullptr) fields_[index]->index_ = index;
+  equations_.pop_back();
+  fields_.pop_back();
+  equations_changed_ = true;
+}
+
+}  // namespace csim

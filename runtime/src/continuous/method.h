@@ -1,0 +1,40 @@
+#pragma once
+
+// The integration methods, each a thin cover on one of Odeint's steppers. Choosing the length of a
+// step is left to Trajectory, since it must also back away from where a rate is undefined.
+
+#include <memory>
+
+#include "continuous/system.h"
+
+namespace csim {
+
+struct Point {
+  double time = 0;
+  Values state;
+  Values rates;
+};
+
+class Method {
+ public:
+  virtual ~Method() = default;
+
+  // The power of a step's length with which its error estimate grows, or 0 if there is none.
+  virtual int error_order() const { return 0; }
+  // Forgets earlier steps. The system now has `size` variables.
+  virtual void restart(std::size_t size) = 0;
+  // Fills in `to`, whose time is set, and the error estimate.
+  virtual void step(const System& system, const Point& from, Point& to, Values& error) = 0;
+  // The state within the last step. By default, the cubic that fits the values and rates at its
+  // ends.
+  virtual void interpolate(const Point& from, const Point& to, double time, Values& state);
+};
+
+std::unique_ptr<Method> make_euler();
+std::unique_ptr<Method> make_heun();
+std::unique_ptr<Method> make_rk4();
+std::unique_ptr<Method> make_adams();
+std::unique_ptr<Method> make_dopri5();
+std::unique_ptr<Method> make_stiff();
+
+}  // namespace csim

@@ -1,0 +1,90 @@
+// A Rosenbrock method of order 4 (Hairer and Wanner's RODAS), with derivatives by differences.
+
+// uBLAS would otherwise check each solution in a debug build, and throw at a NaN.
+#define BOOST_UBLAS_NDEBUG
+
+#include <algorithm>
+#include <boost/numeric/odeint/stepper/rosenbrock4.hpp>
+#include <cmath>
+#include <optional>
+
+#include "continuous/method.h"
+
+namespace csim {
+namespace {
+
+namespace odeint = boost::numeric::odeint;
+
+// Odeint has the wrong sign for d4, which costs three orders once a rate reads the clock.
+struct Coefficients : odeint::default_rosenbrock_coefficients<double> {
+  const double d4 = -std::fabs(default_rosenbrock_coefficients::d4);
+};
+
+using Stepper = odeint::rosenbrock4<double, Coefficients>;
+using Vector = Stepper::state_type;
+
+// About the square root of a double's precision, where rounding and curvature do equal harm.
+constexpr double kNudge = 0x1p-26;
+
+class Stiff final : public Method {
+ public:
+  int error_order() const override { return 4; }
+
+  void restart(std::size_t size) override {
+    if (size == from_.size()) return;
+    stepper_.emplace();
+    for (Vector* vector : {&from_, &to_, &error_, &scratch_, &rates_}) vector->resize(size);
+  }
+
+  void step(const System& system, const Point& from, Point& to, Values& error) override {
+    const double length = to.time - from.time;
+    const auto derivatives = [&](const Vector& /*state*/, Stepper::matrix_type& by_state,
+                                 double /*time*/, Vector& by_time) {
+      differentiate_by_state(system, from, by_state);
+      differentiate_by_time(system, from, length, by_time);
+    };
+    std::copy(from.state.begin(), from.state.end(), from_.begin());
+    stepper_->do_step(std::pair(system, derivatives), from_, from.time, to_, length, error_);
+    stepper_->prepare_dense_output();
+    std::copy(to_.begin(), to_.end(), to.state.begin());
+    std::copy(error_.begin(), error_.end(), error.begin());
+    system(to.state, to.rates, to.time);
+  }
+
+  void interpolate(const Point& from, const Point& to, double time, Values& state) override {
+    stepper_->calc_state(time, scratch_, from_, from.time, to_, to.time);
+    std::copy(scratch_.begin(), scratch_.end(), state.begin());
+  }
+
+ private:
+  void differentiate_by_state(const System& system, const Point& at, Stepper::matrix_type& slopes) {
+    constexpr double kLeastScale = 1e-3;
+    scratch_ = from_;
+    for (std::size_t column = 0; column < from_.size(); ++column) {
+      scratch_[column] += kNudge * std::max(std::fabs(from_[column]), kLeastScale);
+      system(scratch_, rates_, at.time);
+      const double nudge = std::exchange(scratch_[column], from_[column]) - from_[column];
+      for (std::size_t row = 0; row < from_.size(); ++row) {
+        slopes(row, column) = (rates_[row] - at.rates[row]) / nudge;
+      }
+    }
+  }
+
+  void differentiate_by_time(const System& system, const Point& at, double length, Vector& slopes) {
+    const double later =
+        std::nextafter(at.time + kNudge * std::sqrt(length * std::max(length, at.time)), kNever);
+    system(from_, rates_, later);
+    for (std::size_t row = 0; row < from_.size(); ++row) {
+      slopes[row] = (rates_[row] - at.rates[row]) / (later - at.time);
+    }
+  }
+
+  std::optional<Stepper> stepper_;
+  Vector from_, to_, error_, scratch_, rates_;
+};
+
+}  // namespace
+
+std::unique_ptr<Method> make_stiff() { return std::make_unique<Stiff>(); }
+
+}  // namespace csim

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "csim/continuous.h"
+
+namespace csim {
+
+using Values = std::vector<double>;
+
+// Bit for bit, so that NaN equals itself.
+inline bool identical(double a, double b) {
+  return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
+}
+
+// The model's equations as y' = f(t, y). Evaluating f leaves t in the clock and y in the variables.
+class System {
+ public:
+  System(Simulation& simulation, const std::vector<Equation>& equations)
+      : simulation_(simulation), equations_(equations) {}
+
+  std::size_t size() const { return equations_.size(); }
+  const Equation& equation(std::size_t index) const { return equations_[index]; }
+
+  void read(Values& state) const {
+    state.resize(size());
+    for (std::size_t i = 0; i < size(); ++i) state[i] = *equations_[i].value;
+  }
+  template <class Vector>
+  void show(double time, const Vector& state) const {
+    simulation_.set_clock_for_flow(time);
+    const double* value = &state[0];
+    for (const Equation& equation : equations_) *equation.value = *value++;
+  }
+  bool shows(const Values& state) const {
+    const double* value = state.data();
+    for (const Equation& equation : equations_) {
+      if (!identical(*equation.value, *value++)) return false;
+    }
+    return true;
+  }
+
+  // The rates of what is shown. The model may never get there, so an error only makes a rate NaN.
+  template <class Vector>
+  void find_rates(Vector& rates) const {
+    double* rate = &rates[0];
+    for (const Equation& equation : equations_) *rate++ = rate_or_nan(equation);
+  }
+  bool has_rates(const Values& rates) const {
+    const double* rate = rates.data();
+    for (const Equation& equation : equations_) {
+      if (!identical(rate_or_nan(equation), *rate++)) return false;
+    }
+    return true;
+  }
+  // As Odeint calls it.
+  template <class Vector>
+  void operator()(const Vector& state, Vector& rates, double time) const {
+    show(time, state);
+    find_rates(rates);
+  }
+
+ private:
+  static double rate_or_nan(const Equation& equation) {
+    try {
+      return equation.rate(equation.owner);
+    } catch (const std::exception&) {
+      return std::numeric_limits<double>::quiet_NaN();
+    }
+  }
+
+  Simulation& simulation_;
+  const std::vector<Equation>& equations_;
+};
+
+}  // namespace csim

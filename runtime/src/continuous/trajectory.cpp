@@ -1,0 +1,121 @@
+#include "continuous/trajectory.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace csim {
+namespace {
+
+constexpr double kFirstLength = 1e-6;
+// From one try to the next, a step's length changes by at most this factor.
+constexpr double kMostChange = 5;
+constexpr double kSafety = 0.9;
+
+// A shorter step could not tell its stages' times apart.
+double shortest_step(double time) { return std::max(time * 0x1p-49, 1e-100); }
+
+std::unique_ptr<Method> make_method(Integrator integrator) {
+  switch (integrator) {
+    case Integrator::kEuler:
+      return make_euler();
+    case Integrator::kHeun:
+      return make_heun();
+    case Integrator::kRk4:
+      return make_rk4();
+    case Integrator::kAdams:
+      return make_adams();
+    case Integrator::kStiff:
+      return make_stiff();
+    case Integrator::kDopri5:
+      break;
+  }
+  return make_dopri5();
+}
+
+[[noreturn]] void refuse(const Equation& equation, const char* what, double number) {
+  const std::string owner = equation.owner == nullptr ? "" : equation.owner->process_name() + ".";
+  Error error("bad-derivative", fmt::format("the {} of {}{} is {}", what, owner, equation.name,
+                                            std::isnan(number) ? "NaN" : "infinite"));
+  if (equation.place != nullptr) error.locate(*equation.place);
+  throw Error(error);
+}
+
+}  // namespace
+
+Trajectory::Trajectory(const System& system, const Integration& integration)
+    : system_(system),
+      tolerance_(integration.tolerance),
+      method_(make_method(integration.integrator)),
+      longest_(integration.step > 0 ? integration.step
+               : is_adaptive()      ? kNever
+                                    : kDefaultFixedStep),
+      next_length_(is_adaptive() ? kFirstLength : longest_) {}
+
+void Trajectory::restart(double time) {
+  // The step that is given up has not been used to its end, so it is no reason for a longer one.
+  if (is_adaptive() && step_length() > 0) next_length_ = std::min(next_length_, step_length());
+  const std::size_t size = system_.size();
+  for (Values* values : {&from_.state, &from_.rates, &to_.rates, &error_}) values->resize(size);
+  from_.time = to_.time = time;
+  system_.read(to_.state);
+  system_(to_.state, to_.rates, time);
+  method_->restart(size);
+  last_resort_->restart(size);
+}
+
+void Trajectory::step() {
+  refuse_undefined();
+  std::swap(from_, to_);
+  const double shortest = shortest_step(from_.time);
+  const double wanted = std::max(std::min(next_length_, longest_), shortest);
+  for (double length = wanted; length >= shortest;) {
+    const double error = attempt(*method_, length);
+    double change = error == 0 ? kMostChange : 1 / kMostChange;
+    if (error > 0 && error < kNever) {
+      change = std::clamp(kSafety * std::pow(error, -1.0 / method_->error_order()), change,
+                          length == wanted ? kMostChange : 1);
+    }
+    length *= change;
+    if (error <= 1) {
+      next_length_ = is_adaptive() ? length : longest_;
+      return;
+    }
+  }
+  // A rate jumps or ceases to be defined right here. Step over that: a crossing may lie there.
+  attempt(*last_resort_, shortest);
+  next_length_ = is_adaptive() ? shortest : longest_;
+}
+
+// Returns the largest error as a share of what is allowed, or kNever if anything is not finite.
+double Trajectory::attempt(Method& method, double length) {
+  // Twice, so that adding the difference of the two times to the first gives the second.
+  to_.time = from_.time + ((from_.time + length) - from_.time);
+  last_method_ = &method;
+  method.step(system_, from_, to_, error_);
+  double worst = 0;
+  for (std::size_t i = 0; i < error_.size(); ++i) {
+    if (!std::isfinite(to_.state[i] + to_.rates[i] + error_[i])) return kNever;
+    const double size = std::min(std::fabs(from_.state[i]), std::fabs(to_.state[i]));
+    worst = std::max(worst, std::fabs(error_[i]) / (1 + size));
+  }
+  return worst / tolerance_;
+}
+
+void Trajectory::refuse_undefined() const {
+  const auto first_undefined = [](const Values& values) {
+    const auto is_finite = [](double value) { return std::isfinite(value); };
+    return static_cast<std::size_t>(std::ranges::find_if_not(values, is_finite) - values.begin());
+  };
+  const std::size_t value = first_undefined(to_.state);
+  const std::size_t rate = first_undefined(to_.rates);
+  if (std::min(value, rate) == system_.size()) return;
+  system_.show(to_.time, to_.state);
+  if (value < system_.size()) refuse(system_.equation(value), "value", to_.state[value]);
+  const Equation& equation = system_.equation(rate);
+  // If the rate is NaN for an error of its own, this throws that.
+  refuse(equation, "rate", equation.rate(equation.owner));
+}
+
+}  // namespace csim
