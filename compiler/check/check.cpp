@@ -8,6 +8,8 @@ Checked check(const Model& model, const Source& source, Diagnostics& diagnostics
   Checked checked{model, resolve(model, source, diagnostics), {}};
   checked.waits = find_waits(model, checked.names);
   check_declarations(checked, diagnostics);
+  checked.flows = find_flows(model, checked.names);
+  check_continuous(checked, diagnostics);
   check_expressions(checked, diagnostics);
   check_statements(checked, diagnostics);
   check_locals(checked, diagnostics);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 
+#include "check/continuous.h"
 #include "check/names.h"
 #include "check/waits.h"
 
@@ -23,6 +24,7 @@ struct Checked {
   std::vector<const Body*> routines{};             // each behind those that it calls
   std::unordered_set<const Node*> phase_breaks{};  // each `break` that leaves a phase
   Order order{};
+  Flows flows{};
 };
 
 Checked check(const Model& model, const Source& source, Diagnostics& diagnostics);

@@ -149,7 +149,8 @@ bool may_read_flow(const Tokens& tokens, const Names& names, const Flows& flows,
   if (flows.rates.empty()) return false;
   for (TokenId at = span.begin; at < span.end; ++at) {
     const Token& before = tokens[at - 1];
-    const bool follows_operator = before.kind == Token::Kind::kPunctuation && !before.is_any({")", "]"});
+    const bool follows_operator =
+        before.kind == Token::Kind::kPunctuation && !before.is_any({")", "]"});
     if (tokens[at].is("*") && follows_operator) return true;
     if (!names[at].is(Symbol::Kind::kVariable)) continue;
     const Declarator* const declarator = names[at].symbol->declarator;

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "check/rules.h"
 
@@ -55,8 +55,6 @@ class DeclarationChecker {
 
   void check_member(const Node& node) {
     if (node.kind == kParameter) check_parameter(node);
-    if (node.kind == kContinuous) check_continuous(node);
-    if (node.kind == kRate) check_rate(node);
     if (node.kind != kRoutine) return;
     if (!tokens_[node.name].is_name() ||
         tokens_.find({node.span.begin, node.name}, "auto") != node.name) {
@@ -91,26 +89,6 @@ class DeclarationChecker {
     }
   }
 
-  void check_continuous(const Node& node) {
-    if (node.declaration && tokens_.text(node.declaration->specifiers) == "double") return;
-    report(diag::kBadRate, node.span.begin, "a continuous variable must be a double",
-           "write 'Continuous double Name = 0;'");
-  }
-
-  void check_rate(const Node& node) {
-    const Span target = node[0].span;
-    const TokenId name = tokens_[target.begin].is("THIS") ? target.begin + 1 : target.begin;
-    const Symbol* symbol = checked_.names[name].symbol;
-    if (symbol == nullptr || symbol->node == nullptr || symbol->node->kind != kContinuous) {
-      report(diag::kBadRate, target.begin,
-             fmt::format("'{}' is not continuous", tokens_.text(target)),
-             "declare it with 'Continuous double'");
-    } else if (!rates_.insert(fmt::format("{} {}", symbol->token, tokens_.text(target))).second) {
-      report(diag::kBadRate, target.begin,
-             fmt::format("'{}' has a rate already", tokens_.text(target)));
-    }
-  }
-
   void check_process(const Process& process) {
     const std::string_view name = tokens_[process.name].text;
     check_parameters(process.parameters.span);
@@ -142,7 +120,6 @@ class DeclarationChecker {
   const Checked& checked_;
   const Tokens& tokens_;
   Diagnostics& diagnostics_;
-  std::set<std::string> rates_;
 };
 
 }  // namespace

@@ -129,6 +129,26 @@ void check_count(const Tokens& tokens, TokenId name, Span arguments, std::size_t
       fmt::format("it takes {}", usage));
 }
 
+void check_no_effects(const Checked& checked, const Node& expression, const diag::Name& name,
+                      Diagnostics& diagnostics) {
+  const bool is_condition = name.text == diag::kBadCondition.text;
+  const std::string reason = is_condition ? "a condition may be tested any number of times"
+                                          : "a rate may be evaluated any number of times";
+  for (TokenId at = expression.span.begin; at < expression.span.end; ++at) {
+    const Token& token = checked.model.tokens[at];
+    const bool in_lambda = std::ranges::any_of(
+        expression.children, [&](const Node& it) { return it.span.contains(at); });
+    if (checked.names[at].is(Builtin::Kind::kDraw)) {
+      diagnostics.report(name, token.where, reason + ", so it cannot draw",
+                         is_condition ? "draw into a variable before the wait"
+                                      : "draw into a variable in a phase, and read that");
+    } else if (!in_lambda && (token.is_assignment() || token.is_any({"++", "--"}))) {
+      diagnostics.report(name, token.where, reason + ", so it cannot assign",
+                         token.is("=") ? "write '==' to compare" : "");
+    }
+  }
+}
+
 void check_expressions(const Checked& checked, Diagnostics& diagnostics) {
   ExpressionChecker(checked, diagnostics).check();
 }

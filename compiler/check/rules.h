@@ -7,6 +7,7 @@
 namespace csimc {
 
 void check_declarations(const Checked& checked, Diagnostics& diagnostics);
+void check_continuous(const Checked& checked, Diagnostics& diagnostics);
 void check_expressions(const Checked& checked, Diagnostics& diagnostics);
 void check_statements(const Checked& checked, Diagnostics& diagnostics);
 void check_locals(const Checked& checked, Diagnostics& diagnostics);
@@ -16,6 +17,9 @@ void check_reachable(const Checked& checked, Diagnostics& diagnostics);
 std::vector<const Body*> sort_routines(const Checked& checked, Diagnostics& diagnostics);
 Order find_order(const Checked& checked, Diagnostics& diagnostics);
 
+// Reports draws and assignments in a condition (`name` is kBadCondition) or else a rate.
+void check_no_effects(const Checked& checked, const Node& expression, const diag::Name& name,
+                      Diagnostics& diagnostics);
 // Reports a call with fewer than `least` or more than `most` arguments. `usage` shows a right one.
 void check_count(const Tokens& tokens, TokenId name, Span arguments, std::size_t least,
                  std::size_t most, std::string_view usage, Diagnostics& diagnostics);

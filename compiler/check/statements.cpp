@@ -102,24 +102,12 @@ class StatementChecker {
   }
 
   void check_condition(const Node& condition) {
+    check_no_effects(checked_, condition, diag::kBadCondition, diagnostics_);
     for (TokenId at = condition.span.begin; at < condition.span.end; ++at) {
-      const Token& token = tokens_[at];
-      const Meaning& meaning = checked_.names[at];
-      const bool in_lambda = std::ranges::any_of(
-          condition.children, [&](const Node& it) { return it.span.contains(at); });
-      if (meaning.is("SystemTime") || meaning.is("SystemZeit")) {
-        report(diag::kBadCondition, at,
-               "a condition is not tested as time passes, so it cannot read the clock",
-               "write 'WaitFor(...) Timeout(d) { ... }', or 'Delay(d);'");
-      } else if (meaning.is(Builtin::Kind::kDraw)) {
-        report(diag::kBadCondition, at,
-               "a condition may be tested any number of times, so it cannot draw",
-               "draw into a variable before the wait");
-      } else if (!in_lambda && (token.is_assignment() || token.is_any({"++", "--"}))) {
-        report(diag::kBadCondition, at,
-               "a condition may be tested any number of times, so it cannot assign",
-               token.is("=") ? "write '==' to compare" : "");
-      }
+      if (!checked_.names[at].is("SystemTime") && !checked_.names[at].is("SystemZeit")) continue;
+      report(diag::kBadCondition, at,
+             "a condition is not tested as time passes, so it cannot read the clock",
+             "write 'WaitFor(...) Timeout(d) { ... }', or 'Delay(d);'");
     }
   }
 

@@ -36,6 +36,7 @@ inline constexpr Name kMisplacedDeclaration{"misplaced-declaration"};
 inline constexpr Name kDuplicateName{"duplicate-name"};
 inline constexpr Name kBadParameter{"bad-parameter"};
 inline constexpr Name kBadRate{"bad-rate"};
+inline constexpr Name kNoRate{"no-rate", Severity::kWarning};
 inline constexpr Name kUsedTooEarly{"used-too-early"};
 
 // Names
@@ -62,6 +63,7 @@ inline constexpr Name kMisplacedJump{"misplaced-jump"};
 inline constexpr Name kMisplacedStatement{"misplaced-statement"};
 inline constexpr Name kBadClause{"bad-clause"};
 inline constexpr Name kBadCondition{"bad-condition"};
+inline constexpr Name kContinuousEquality{"continuous-equality", Severity::kWarning};
 inline constexpr Name kCannotKeepLocal{"cannot-keep-local"};
 inline constexpr Name kBeforeClassicWait{"before-classic-wait", Severity::kWarning};
 inline constexpr Name kBadRoutineCall{"bad-routine-call"};

@@ -37,9 +37,10 @@ void Emitter::wait_for(const Node& node) {
   bind_borrowed(span);
   add(" const int csim_at = {}; try {{ return {}static_cast<bool>(", place(node.span.begin),
       names_.statement(node) == Statement::kWaiting ? "!" : "");
-  expression(span);
+  probed(span);
   add("); {} }};", kLocateError);
   add(" if (!csim_holds(csim_process, &csim_frame)) {{");
+  if (reads_flow(span)) add(" csim_condition_{}.depend_on_flow();", node.span.begin);
   add(" csim::lang::wait_for(csim_process, {}, csim_condition_{}, csim_holds, &csim_frame);",
       runtime_state(node), node.span.begin);
 }

@@ -71,7 +71,8 @@ void Emitter::continuous_fields(const Process& process) {
   for (const Node& member : process.members) {
     if (member.kind != Node::Kind::kRate) continue;
     out_.move_to(tokens_[member.span.begin]);
-    add(" csim::ContinuousField csim_flows_{}{{csim::lang::continuous_state(), ", member.span.begin);
+    add(" csim::ContinuousField csim_flows_{}{{csim::lang::continuous_state(), ",
+        member.span.begin);
     equation(member);
     add("}};");
   }
@@ -92,12 +93,13 @@ bool Emitter::reads_flow(Span span) const {
 }
 
 void Emitter::probed(Span condition) {
+  if (!reads_flow(condition)) return expression(condition);
   for (TokenId at = condition.begin; at < condition.end;) {
     const TokenId end = operand_end(tokens_, {at, condition.end});
     // Behind a unary &, the operand would be torn apart.
-    const bool is_whole = !tokens_[at - 1].is("&") || tokens_[at - 2].is_name() ||
-                          tokens_[at - 2].is(")");
-    is_whole && reads_flow({at, end}) ? probed_operand({at, end}) : expression({at, end});
+    const bool is_whole =
+        !tokens_[at - 1].is("&") || tokens_[at - 2].is_name() || tokens_[at - 2].is(")");
+    is_whole&& reads_flow({at, end}) ? probed_operand({at, end}) : expression({at, end});
     if (end < condition.end) out_.token(tokens_[end]);
     at = end + 1;
   }

@@ -118,6 +118,14 @@ class Emitter {
   void condition_sites();
   void wait_for(const Node& node);
 
+  // continuous.cpp
+  void rate_functions();
+  void continuous_fields(const Process& process);
+  void equation(const Node& rate);
+  bool reads_flow(Span span) const;
+  void probed(Span condition);
+  void probed_operand(Span operand);
+
   // classic.cpp
   void borrowed_locals();
   void bind_borrowed(Span used_in);

@@ -203,6 +203,7 @@ void Emitter::machine_struct(const Machine& machine) {
   } else {
     line("  using {0}::{0};", struct_name("process", process));
   }
+  continuous_fields(process);
   slots(machine);
   if (!machine.slots.empty()) {
     line("  void csim_unwind() {{");

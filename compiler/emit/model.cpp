@@ -61,6 +61,7 @@ std::string Emitter::emit() && {
   }
 
   borrowed_locals();
+  rate_functions();
   for (const Machine& routine : lowered_.routines) routine_frame(routine);
   for (const Machine& machine : lowered_.processes) machine_struct(machine);
   for (const Process& process : model_.processes) {
@@ -89,6 +90,7 @@ void Emitter::prelude() {
     if (builtin.kind <= Builtin::Kind::kDraw && builtin.text.empty()) usings.insert(builtin.name);
   }
   if (has_waiters_) headers.insert("conditions");
+  if (!checked_.flows.rates.empty()) headers.insert("continuous");
   if (is_classic_run_) headers.insert("classic");
   if (!lowered_.namings.empty() || !lowered_.with_new_arguments.empty()) headers.insert("naming");
   usings.erase("Simulate");
@@ -127,10 +129,8 @@ void Emitter::item(const Node& node) {
     case kRoutine:
     case kJobData:
     case kQueueData:
-      return;
     case kRate:
-      out_.move_to(tokens_[node.span.begin]);
-      return add("static_assert(false, \"Rate is not supported yet\");");
+      return;
     case kParameter:
       return parameter(node);
     case kNamespace: {

@@ -76,8 +76,7 @@ void Emitter::process_struct(const Process& process) {
 }
 
 void Emitter::process_member(const Node& node) {
-  if (node.kind == kRoutine || node.kind == kEmpty) return;
-  if (node.kind == kRate) return item(node);
+  if (node.kind == kRoutine || node.kind == kRate || node.kind == kEmpty) return;
   if (stays_in_struct(tokens_, node)) return member(node);
   if (node.kind == kFunction) {
     expression(node[0].span);

@@ -35,6 +35,7 @@ constexpr Group kGroups[] = {
     {"calendar", kType, "CalendarType"},
     {"calendar", kFunction, "NewCalendar Value"},
     {"calendar", kDraw, "NextArrival"},
+    {"scheduler", kType, "ScheduleType"},
     {"scheduler", kComputed, "ScheduleFirst ScheduleLast"},
     {"scheduler", kFunction, "Deschedule ScheduleNext"},
     {"processors", kType, "ProcessorType"},

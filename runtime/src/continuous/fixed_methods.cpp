@@ -41,7 +41,9 @@ class Euler final : public OneStep<odeint::euler<Values>> {
 struct HeunStepper
     : odeint::explicit_generic_rk<2, 2, Values, double, Values, double, odeint::range_algebra,
                                   odeint::default_operations, odeint::initially_resizer> {
-  HeunStepper() : explicit_generic_rk(coef_a_type({{1.0}}), {{0.5, 0.5}}, {{0.0, 1.0}}) {}
+  HeunStepper()
+      : explicit_generic_rk(coef_a_type(boost::array<double, 1>{{1.0}}), {{0.5, 0.5}},
+                            {{0.0, 1.0}}) {}
 };
 
 // Predictor and corrector of order 4, begun with Runge-Kutta steps.
