@@ -36,14 +36,14 @@ class Level {
   void keep_batches();
   void keep_history(std::size_t most_spans);
   // Each of these needs its keep_...() first.
-  Course batches(double now) const;
+  BatchMeans batches(double now) const;
   Course history(double now) const;
   bool has_history() const { return static_cast<bool>(history_); }
 
  private:
   struct Batches {
     Summary at_checkpoint;
-    Course course;
+    BatchMeans course;
   };
 
   void settle(double now) {
@@ -57,8 +57,7 @@ class Level {
   void set_slowly(double now, double value);
   void pass_checkpoint(double now);
   void set_checkpoint(double time);
-  void extend_batches(Course& course, double now) const;
-  void extend_history(Course& course, double now) const;
+  void extend_batches(BatchMeans& course, double now) const;
 
   double value_ = 0;
   double since_;

@@ -7,7 +7,7 @@
 
 namespace csim {
 
-// How many values make a batch. It reads as an int, also for printf, and knows if it was assigned.
+// How many values make a batch. It reads as an int, and knows if it was assigned.
 class BatchSize {
  public:
   BatchSize() = default;
@@ -105,7 +105,7 @@ class Measure : public Statistic {
   struct Batching {
     double started;  // the time of the last clear()
     Summary at_checkpoint{};
-    Course doubling{kBatchLimit, 0, 1};
+    BatchMeans doubling{0, 1};
     BatchSize size{};  // of the current batch
     double end = 0;    // of the current batch, or 0 while it has no value
     double sum = 0;    // of the current batch

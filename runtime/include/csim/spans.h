@@ -90,11 +90,29 @@ class Course : public Spans<Stretch> {
  public:
   using Spans::Spans;
 
-  // The quantity had this `mean` and these `extremes` from the last position up to `position`.
-  void extend(double position, double mean, const Extremes& extremes);
+  // The quantity had this `value` from the last position up to `position`.
+  void extend(double position, double value);
 };
 
 // Batch means use at least half this number of batches.
 inline constexpr std::size_t kBatchLimit = 64;
+
+struct Area {
+  double value = 0;
+
+  void merge(const Area& other) { value += other.value; }
+  void reset() { value = 0; }
+};
+
+// The batches of a quantity. They keep only its area, since a model may have very many.
+class BatchMeans : public Spans<Area> {
+ public:
+  explicit BatchMeans(double origin, double width = 0) : Spans(kBatchLimit, origin, width) {}
+
+  // The quantity had this `mean` from the last position up to `position`.
+  void extend(double position, double mean);
+  // Of the finished batches.
+  Summary means() const;
+};
 
 }  // namespace csim

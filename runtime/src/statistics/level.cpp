@@ -4,42 +4,32 @@
 
 namespace csim {
 
-void Course::extend(double position, double mean, const Extremes& extremes) {
-  advance(position, [&](Stretch& stretch, double length) {
-    stretch.merge({length, mean * length, extremes});
-  });
-}
-
 Summary Level::summary(double now) const {
   Summary whole = summary_;
   whole.add_heavy(value_, now - since_);
   return whole;
 }
 
-void Level::extend_batches(Course& course, double now) const {
+void Level::extend_batches(BatchMeans& course, double now) const {
   const Summary& earlier = batches_->at_checkpoint;
-  if (summary_.weight() > earlier.weight()) course.extend(since_, summary_.mean_since(earlier), {});
-  course.extend(now, value_, {});
+  if (summary_.weight() > earlier.weight()) course.extend(since_, summary_.mean_since(earlier));
+  course.extend(now, value_);
 }
 
-void Level::extend_history(Course& course, double now) const {
-  course.extend(now, value_, {value_, value_});
-}
-
-Course Level::batches(double now) const {
-  Course course = batches_->course;
+BatchMeans Level::batches(double now) const {
+  BatchMeans course = batches_->course;
   extend_batches(course, now);
   return course;
 }
 
 Course Level::history(double now) const {
   Course course = *history_;
-  extend_history(course, now);
+  course.extend(now, value_);
   return course;
 }
 
 void Level::set_slowly(double now, double value) {
-  if (history_) extend_history(*history_, now);
+  if (history_) history_->extend(now, value_);
   now > checkpoint_ ? pass_checkpoint(now) : settle(now);
   since_ = now;
   value_ = value;
@@ -64,7 +54,7 @@ void Level::pass_checkpoint(double now) {
 }
 
 void Level::clear(double now) {
-  if (history_) extend_history(*history_, now);
+  if (history_) history_->extend(now, value_);
   summary_ = {};
   start_ = since_ = now;
   set_checkpoint(now);
@@ -72,7 +62,7 @@ void Level::clear(double now) {
 }
 
 void Level::keep_batches() {
-  batches_ = Owned(new Batches{summary_, Course(kBatchLimit, since_)});
+  batches_ = Owned(new Batches{summary_, BatchMeans(since_)});
   set_checkpoint(since_);
 }
 

@@ -13,12 +13,6 @@
 namespace csim {
 namespace {
 
-Summary means_of(const Course& batches) {
-  Tally means;
-  for (const Stretch& batch : batches.finished()) means.add(batch.mean());
-  return means.summary();
-}
-
 Bins bins_for(const Measure& settings) {
   Bins::check(settings.bin_width, settings.bin_count);
   const int first_batch =
@@ -116,7 +110,7 @@ void Measure::settle_values() {
   const double mean = values_.mean_since(batching_.at_checkpoint);
   batching_.sum += mean * (values_.weight() - batching_.at_checkpoint.weight());
   const bool ends_doubling_batch = position() >= batching_.doubling.next_boundary();
-  batching_.doubling.extend(position(), mean, {});
+  batching_.doubling.extend(position(), mean);
   if (ends_doubling_batch) values_.recentre();
   batching_.at_checkpoint = values_;
 }
@@ -138,9 +132,9 @@ double Measure::half_width(double now, double confidence) const {
     refuse_statistic("a confidence level lies between 0 and 1, as 0.95 does", confidence);
   }
   if (batch_number < 0) return kNoData;
-  if (is_level_) return student_half_width(means_of(level_.batches(now)), confidence);
+  if (is_level_) return student_half_width(level_.batches(now).means(), confidence);
   return student_half_width(
-      batching_.size.is_default() ? means_of(batching_.doubling) : batching_.means.summary(),
+      batching_.size.is_default() ? batching_.doubling.means() : batching_.means.summary(),
       confidence);
 }
 

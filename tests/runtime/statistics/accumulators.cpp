@@ -121,10 +121,10 @@ TEST_CASE("a level agrees with the plain sums over jumps of scale") {
     level.set(now, stream.normal() + 3);
   }
   CHECK(level.summary(now).sum() == Approx(static_cast<double>(area)).epsilon(1e-12));
-  const Course batches = level.batches(now);
-  Stretch whole = batches.open();
-  for (const Stretch& batch : batches.finished()) whole.merge(batch);
-  CHECK(whole.area == Approx(static_cast<double>(area)).epsilon(1e-12));
+  const BatchMeans batches = level.batches(now);
+  Area whole = batches.open();
+  for (const Area& batch : batches.finished()) whole.merge(batch);
+  CHECK(whole.value == Approx(static_cast<double>(area)).epsilon(1e-12));
   CHECK(batches.finished().size() / 32 == 1);
 }
 
