@@ -6,6 +6,7 @@ namespace csimc {
 
 Checked check(const Model& model, const Source& source, Diagnostics& diagnostics) {
   Checked checked{model, resolve(model, source, diagnostics), {}};
+  checked.own_headers = source.own_headers;
   checked.waits = find_waits(model, checked.names);
   check_declarations(checked, diagnostics);
   checked.flows = find_flows(model, checked.names);

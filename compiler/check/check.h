@@ -25,6 +25,7 @@ struct Checked {
   std::unordered_set<const Node*> phase_breaks{};  // each `break` that leaves a phase
   Order order{};
   Flows flows{};
+  std::string_view own_headers{};  // C++ that the model includes, and that is not parsed
 };
 
 Checked check(const Model& model, const Source& source, Diagnostics& diagnostics);

@@ -7,13 +7,6 @@
 
 namespace csimc {
 
-void Emitter::condition_sites() {
-  for (const Node* site : conditions_)
-    line("static csim::Condition csim_condition_{};", site->span.begin);
-  if (has_waiters_)
-    line("static bool csim_quiet() {{ return csim::lang::conditions().is_quiet(); }}");
-}
-
 // Leaves open the block that runs if the process has to wait.
 void Emitter::wait_for(const Node& node) {
   const Machine& machine = *context_.machine;

@@ -115,7 +115,6 @@ class Emitter {
   std::string runtime_state(const Node& node) const;
 
   // conditions.cpp
-  void condition_sites();
   void wait_for(const Node& node);
 
   // continuous.cpp
@@ -125,6 +124,12 @@ class Emitter {
   bool reads_flow(Span span) const;
   void probed(Span condition);
   void probed_operand(Span operand);
+
+  // watches.cpp
+  void condition_sites();
+  void quiet_function();
+  void write_barrier_member();
+  bool write_barrier(TokenId at);
 
   // classic.cpp
   void borrowed_locals();

@@ -50,11 +50,16 @@ TokenId Emitter::piece(TokenId at) {
       out_.replace(token, self() + "->");
       Token field = tokens_[at + 1];
       field.space_before = false;
-      out_.token(field);
+      if (!write_barrier(at + 1)) out_.token(field);
     } else {
       out_.replace(token, fmt::format("{}->{}", self(), own->text));
     }
     return at + 2;
+  }
+  if (write_barrier(at)) return at + 1;
+  if (lowered_.watched_lengths.contains(at)) {
+    out_.replace(token, "csim_watched_length()");
+    return at + 1;
   }
   if (names_[at].builtin != nullptr) return builtin(at, *names_[at].builtin);
   if (const auto stage = names_.stages.find(at); stage != names_.stages.end()) {

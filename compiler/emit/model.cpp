@@ -74,6 +74,7 @@ std::string Emitter::emit() && {
     label_function(process);
   }
   for (const Machine& routine : lowered_.routines) routine_function(routine);
+  quiet_function();
   for (const Machine& machine : lowered_.processes) step_function(machine);
   dispatch();
   tables();

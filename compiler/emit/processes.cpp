@@ -35,6 +35,10 @@ void Emitter::data_struct(Node::Kind kind) {
   out_.line();
   line("struct csim_{0} : csim::{0} {{", kind == kJobData ? "Job" : "Queue");
   line("  csim_{}() {{}}", kind == kJobData ? "Job" : "Queue");
+  write_barrier_member();
+  if (kind == kQueueData && !lowered_.watched_lengths.empty()) {
+    line("  int csim_watched_length() {{ return csim::lang::conditions().watched_length(*this); }}");
+  }
   for (const Node& block : model_.items) {
     if (block.kind != kind) continue;
     for (const Node& field : block.children) {
@@ -59,6 +63,7 @@ void Emitter::process_struct(const Process& process) {
   add("struct {} : csim::lang::ModelProcess {{", name);
   stored_parameters(parameters, false);
   for (const Node& member : process.members) process_member(member);
+  write_barrier_member();
   if (uses_builtin(checked_, process, "Phase")) line("  int csim_label = 0;");
   if (has_own_time(process)) line("  double csim_time = 0;");
   out_.move_to(tokens_[process.name]);

@@ -160,6 +160,7 @@ Lowered lower(const Checked& checked) {
   add_parameters(lowered);
   add_draws(lowered);
   plan_names(lowered);
+  plan_conditions(lowered);
   return lowered;
 }
 

@@ -9,8 +9,10 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "check/check.h"
@@ -70,6 +72,18 @@ struct Naming {
   std::vector<const Declarator*> declarators{};
 };
 
+// `a.b` of `a.b[i][j]`, and how many subscripts follow it.
+struct CopiedGlobal {
+  Span path;
+  int depth = 0;
+};
+
+// How a WaitFor's condition is watched, if it need not be polled.
+struct Watch {
+  std::vector<CopiedGlobal> copies;
+  bool is_alike_for_all = true;  // it reads nothing of the waiter's own
+};
+
 struct Lowered {
   const Checked& checked;
   std::deque<Machine> routines{};  // each behind those that it calls
@@ -85,10 +99,16 @@ struct Lowered {
   std::unordered_map<TokenId, std::size_t> draws{};  // indexes of draw_keys
   std::unordered_map<const Node*, Naming> namings{};
   std::vector<const Process*> with_new_arguments{};  // started with something new, to be named
+
+  std::unordered_map<const Node*, Watch> watches{};
+  // Writes that a condition must hear of, each with the WaitFors that it concerns as a whole.
+  std::unordered_map<TokenId, std::set<TokenId>> barriers{};
+  std::unordered_set<TokenId> watched_lengths{};  // `Number` in a watched condition
 };
 
 Lowered lower(const Checked& checked);
 void plan_names(Lowered& lowered);
+void plan_conditions(Lowered& lowered);
 
 std::string state_label(int state);
 std::string try_label(const Node& statement);

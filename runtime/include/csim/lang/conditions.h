@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "csim/conditions.h"
 #include "csim/lang/core.h"
 
@@ -15,5 +17,48 @@ inline bool await_in(Process& process, ProcessState next, const QueueType& queue
   return conditions().await_job(process, next, queue_at(queue));
 }
 inline JobType seize_awaited() { return JobType::trusted(&conditions().seize_awaited()); }
+
+// A field of `record` is about to be written, which the `readers` may read through any reference.
+template <class T, class... Readers>
+void note_write(T& record, Readers&... readers) {
+  (readers.touch(), ...);
+  if constexpr (std::is_base_of_v<Process, T>) Conditions::touch(record);
+}
+template <class T, class... Readers>
+T& written(T& global, Readers&... readers) {
+  (readers.touch(), ...);
+  return global;
+}
+
+template <class T>
+inline constexpr bool kIsHandle = false;
+template <class T>
+inline constexpr bool kIsHandle<Handle<T>> = true;
+
+// The bytes that a global had at the last look. `Depth` subscripts follow it in the condition.
+// Where the bytes would not tell, or would take longer to compare than a test, it always differs.
+template <class Declared, std::size_t Depth>
+class Copy {
+ public:
+  using Type = std::remove_reference_t<Declared>;
+
+  bool differs_from(const Type& global) {
+    if constexpr (kIsTelling) {
+      if (__builtin_memcmp(bytes_, &global, sizeof(Type)) == 0) return false;
+      __builtin_memcpy(bytes_, &global, sizeof(Type));
+    }
+    return true;
+  }
+
+ private:
+  using Element = std::remove_cv_t<std::remove_all_extents_t<Type>>;
+
+  static constexpr std::size_t kMostBytes = 256;
+  static constexpr bool kIsTelling =
+      std::rank_v<Type> == Depth && sizeof(Type) <= kMostBytes && !std::is_volatile_v<Type> &&
+      (std::is_scalar_v<Element> || std::is_base_of_v<AnyRef, Element> || kIsHandle<Element>);
+
+  unsigned char bytes_[kIsTelling ? sizeof(Type) : 1];
+};
 
 }  // namespace csim::lang

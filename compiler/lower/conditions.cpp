@@ -1,0 +1,159 @@
+// Works out what can change each WaitFor's condition, so that it is tested only then.
+//
+// A small global is compared with a copy after every step, which sees any write. Fields, saved
+// locals and larger globals are followed through the places that write them, if none leaks their
+// address. Queues, resources and calendars report their own changes. Anything else is polled.
+
+#include "lower/lowered.h"
+#include "lower/variable_uses.h"
+
+namespace csimc {
+namespace {
+
+using Home = Symbol::Home;
+using Kind = Symbol::Kind;
+
+class ConditionReader {
+ public:
+  ConditionReader(const Lowered& lowered, VariableUses& uses, const Node& site)
+      :
+        tokens_(lowered.checked.model.tokens),
+        names_(lowered.checked.names),
+        uses_(uses),
+        site_(site) {}
+
+  void add_to(Lowered& lowered) && {
+    const Span span = site_[0].span;
+    for (TokenId at = span.begin; at < span.end; ++at) {
+      if (!accounted_.contains(at) && !read(at)) return;
+    }
+    lowered.watches[&site_] = std::move(watch_);
+    lowered.watched_lengths.insert(lengths_.begin(), lengths_.end());
+    for (const TokenId write : own_writes_) lowered.barriers[write];
+    for (const TokenId write : shared_writes_) lowered.barriers[write].insert(site_.span.begin);
+  }
+
+ private:
+  // Each of these returns whether what begins at `at` can be followed.
+  bool read(TokenId at) {
+    const Token& token = tokens_[at];
+    const Token& previous = tokens_[at - 1];
+    if (token.is("THIS")) return true;
+    if (previous.is_any({"THIS", "->"})) return read_member(at);
+    if (!token.is_word()) {
+      const bool follows_operand =
+          previous.is_name() || previous.kind == Token::Kind::kNumber || previous.is("]") ||
+          (previous.is(")") && !tokens_[at - 2].is_type_keyword());
+      return !token.is_any({"[", ".", "{", "->*", ".*"}) && (follows_operand || !token.is("*"));
+    }
+    if (const Builtin* builtin = names_[at].builtin) {
+      watch_.is_alike_for_all &= !token.is_any({"Self", "EnterQueue", "Holds"});
+      return builtin->kind <= Builtin::Kind::kConstant ||
+             token.is_any({"Self", "EnterQueue", "Holds", "Available", "InUse", "QueueLength",
+                           "Value", "MIN", "MAX"});
+    }
+    if (const Symbol* symbol = names_[at].symbol) return read_symbol(at, *symbol);
+    return token.is_type_keyword() || is_pure_function(token) ||
+           token.is_any({"true", "false", "nullptr", "and", "or", "not", "std", "static_cast"});
+  }
+
+  bool read_symbol(TokenId at, const Symbol& symbol) {
+    if (symbol.kind == Kind::kType && tokens_[symbol.node->span.begin].is("enum")) {
+      if (tokens_[at + 1].is("::")) accounted_.insert(at + 2);
+      return true;
+    }
+    if (symbol.kind == Kind::kEnumerator || symbol.kind == Kind::kParameter) return true;
+    if (symbol.kind != Kind::kVariable || symbol.declaration == nullptr) return false;
+    const std::optional<PlainShape> shape = uses_.shape_of(symbol);
+    if (shape && (symbol.declaration->is_const || symbol.declaration->is_constexpr)) {
+      watch_.is_alike_for_all &= symbol.home == Home::kGlobal;
+      account_for_elements(at, *shape);
+      return true;
+    }
+    if (symbol.home == Home::kGlobal) {
+      return (shape && shape->depth > 0 && follow(at, symbol, shared_writes_)) ||
+             copy_global(at, symbol);
+    }
+    watch_.is_alike_for_all = false;
+    return symbol.home == Home::kLocal && !names_.borrowed.contains(symbol.token) &&
+           follow(at, symbol, own_writes_);
+  }
+
+  bool read_member(TokenId at) {
+    const bool is_own = tokens_[at - 1].is("THIS");
+    watch_.is_alike_for_all &= !is_own;
+    if (names_[at].is("Number")) lengths_.push_back(at);
+    if (names_[at].builtin != nullptr) return tokens_[at].is_any({"Number", "EnterQueue"});
+    if (const Symbol* field = names_[at].symbol) {
+      return field->kind == Kind::kVariable &&
+             follow(at, *field, is_own ? own_writes_ : shared_writes_);
+    }
+    const std::vector<const Symbol*>& fields = uses_.fields_named(tokens_[at].text);
+    for (const Symbol* field : fields) {
+      if (!follow(at, *field, shared_writes_)) return false;
+    }
+    return !fields.empty();
+  }
+
+  bool follow(TokenId at, const Symbol& variable, std::vector<TokenId>& into) {
+    const std::optional<std::vector<TokenId>>& writes = uses_.writes(variable);
+    if (!writes) return false;
+    into.insert(into.end(), writes->begin(), writes->end());
+    account_for_elements(at, *uses_.shape_of(variable));
+    return true;
+  }
+
+  void account_for_elements(TokenId at, const PlainShape& shape) {
+    ++at;
+    for (int depth = 0; depth < shape.depth && tokens_[at].is("["); ++depth) {
+      accounted_.insert(at);
+      at = tokens_.skip(at);
+    }
+    if (tokens_[at].is(".") && tokens_[at + 1].is_any({"size", "empty"})) {
+      accounted_.insert({at, at + 1});
+    }
+  }
+
+  // C++ decides whether `a.b` is small and plain enough to copy, and polls if it is not.
+  bool copy_global(TokenId at, const Symbol& symbol) {
+    if (symbol.node->kind == Node::Kind::kContinuous) return false;
+    CopiedGlobal copy{{at, at + 1}};
+    for (; tokens_[copy.path.end].is(".") && tokens_[copy.path.end + 1].is_name() &&
+           !tokens_[copy.path.end + 2].is("(");
+         copy.path.end += 2) {
+      accounted_.insert({copy.path.end, copy.path.end + 1});
+    }
+    TokenId end = copy.path.end;
+    for (; tokens_[end].is("["); end = tokens_.skip(end), ++copy.depth) accounted_.insert(end);
+    watch_.copies.push_back(copy);
+    return !tokens_[end].is("(");
+  }
+
+  const Tokens& tokens_;
+  const Names& names_;
+  VariableUses& uses_;
+  const Node& site_;
+
+  Watch watch_;
+  std::unordered_set<TokenId> accounted_;
+  std::vector<TokenId> own_writes_;     // they concern only the process that is written to
+  std::vector<TokenId> shared_writes_;  // they concern every waiter
+  std::vector<TokenId> lengths_;
+};
+
+}  // namespace
+
+void plan_conditions(Lowered& lowered) {
+  const Names& names = lowered.checked.names;
+  std::optional<VariableUses> uses;
+  for (const Body& body : names.bodies) {
+    walk_statements(*body.block, [&](const Node& node) {
+      const Statement statement = names.statement(node);
+      if (statement != Statement::kWaitFor && statement != Statement::kWaiting) return;
+      if (!uses) uses.emplace(lowered.checked);
+      ConditionReader(lowered, *uses, node).add_to(lowered);
+    });
+  }
+}
+
+}  // namespace csimc
