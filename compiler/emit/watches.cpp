@@ -25,9 +25,10 @@ void Emitter::quiet_function() {
     if (watch == lowered_.watches.end() || watch->second.copies.empty()) continue;
     line("  if (csim_condition_{}.has_waiters()) {{", site->span.begin);
     for (const auto& [path, depth] : watch->second.copies) {
-      line("    static csim::lang::Copy<decltype({0}), {1}> csim_copy_{2}; "
-           "if (csim_copy_{2}.differs_from({0})) csim_condition_{3}.touch();",
-           tokens_.text(path), depth, path.begin, site->span.begin);
+      line(
+          "    static csim::lang::Copy<decltype({0}), {1}> csim_copy_{2}; "
+          "if (csim_copy_{2}.differs_from({0})) csim_condition_{3}.touch();",
+          tokens_.text(path), depth, path.begin, site->span.begin);
     }
     line("  }}");
   }
@@ -38,8 +39,9 @@ void Emitter::quiet_function() {
 // A member of each struct with fields. `p->x = 1` becomes `p->csim_write(conditions...)->x = 1`.
 void Emitter::write_barrier_member() {
   if (lowered_.barriers.empty()) return;
-  line("  auto* csim_write(auto&... conditions) {{ csim::lang::note_write(*this, conditions...); "
-       "return this; }}");
+  line(
+      "  auto* csim_write(auto&... conditions) {{ csim::lang::note_write(*this, conditions...); "
+      "return this; }}");
 }
 
 // Prints the name at `at` with a barrier before it, if it is written and a condition reads it.

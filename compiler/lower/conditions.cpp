@@ -16,8 +16,7 @@ using Kind = Symbol::Kind;
 class ConditionReader {
  public:
   ConditionReader(const Lowered& lowered, VariableUses& uses, const Node& site)
-      :
-        tokens_(lowered.checked.model.tokens),
+      : tokens_(lowered.checked.model.tokens),
         names_(lowered.checked.names),
         uses_(uses),
         site_(site) {}
@@ -41,9 +40,9 @@ class ConditionReader {
     if (token.is("THIS")) return true;
     if (previous.is_any({"THIS", "->"})) return read_member(at);
     if (!token.is_word()) {
-      const bool follows_operand =
-          previous.is_name() || previous.kind == Token::Kind::kNumber || previous.is("]") ||
-          (previous.is(")") && !tokens_[at - 2].is_type_keyword());
+      const bool follows_operand = previous.is_name() || previous.kind == Token::Kind::kNumber ||
+                                   previous.is("]") ||
+                                   (previous.is(")") && !tokens_[at - 2].is_type_keyword());
       return !token.is_any({"[", ".", "{", "->*", ".*"}) && (follows_operand || !token.is("*"));
     }
     if (const Builtin* builtin = names_[at].builtin) {

@@ -20,9 +20,8 @@ bool has_writable_reference(const Tokens& tokens, Span span) {
 
 // An operator that only reads its operands, whichever side they are on.
 bool is_reading_operator(const Token& token) {
-  return token.is_any(
-      {"+", "-", "*", "/", "%", "<", ">", "<=", ">=", "==", "!=", "&&", "||", "|", "^", "<<", "!",
-       "~", "and", "or", "not"});
+  return token.is_any({"+",  "-",  "*", "/", "%",  "<", ">", "<=",  ">=", "==", "!=",
+                       "&&", "||", "|", "^", "<<", "!", "~", "and", "or", "not"});
 }
 
 }  // namespace
@@ -144,7 +143,7 @@ std::optional<std::vector<TokenId>> VariableUses::find_writes(const Symbol& vari
   if (!shape || (variable.home == Home::kGlobal && calls_foreign_code_) ||
       (variable.home != Home::kGlobal && variable.declaration->is_static) ||
       (variable.home == Home::kMember && !is_field(variable)) ||
-(is_field(variable) && checked_.own_headers.find(name) != std::string_view::npos)) {
+      (is_field(variable) && checked_.own_headers.find(name) != std::string_view::npos)) {
     return std::nullopt;
   }
   std::vector<TokenId> found;
@@ -216,9 +215,9 @@ VariableUses::Use VariableUses::use_of_whole(Span path) const {
   const Token& method = tokens_[path.end + 1];
   if (next.is(".") && method.is_any({"size", "empty"})) return Use::kRead;
   const bool is_changed =
-      next.is("=") || (next.is(".") && method.is_any({"push_back", "pop_back", "push_front",
-                                                      "pop_front", "clear", "resize", "assign",
-                                                      "reserve", "fill"}));
+      next.is("=") ||
+      (next.is(".") && method.is_any({"push_back", "pop_back", "push_front", "pop_front", "clear",
+                                      "resize", "assign", "reserve", "fill"}));
   return is_changed ? Use::kWrite : Use::kLeak;
 }
 
@@ -277,9 +276,9 @@ VariableUses::Use VariableUses::use_as_argument(Span path) const {
     return writes ? Use::kWrite : Use::kRead;
   }
   if (meaning.symbol != nullptr) return meaning.is(Kind::kProcess) ? Use::kRead : Use::kLeak;
-  const bool is_cast = callee.is_type_keyword() ||
-                       (callee.is(">") && tokens_[open - 2].is_type_keyword() &&
-                        tokens_[open - 4].is("static_cast"));
+  const bool is_cast =
+      callee.is_type_keyword() || (callee.is(">") && tokens_[open - 2].is_type_keyword() &&
+                                   tokens_[open - 4].is("static_cast"));
   const bool reads = is_cast || is_pure_function(callee) ||
                      callee.is_any({"if", "while", "switch", "printf", "fprintf", "snprintf",
                                     "to_string", "push_back", "Timeout", "Priority"});

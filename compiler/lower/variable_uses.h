@@ -52,7 +52,7 @@ class VariableUses {
   std::unordered_map<std::string_view, std::vector<TokenId>> occurrences_;
   std::unordered_map<std::string_view, std::vector<const Symbol*>> fields_;
   std::unordered_set<std::string_view> takes_reference_;  // functions, routines and processes
-  std::unordered_set<const Node*> data_fields_;  // of JobData and QueueData
+  std::unordered_set<const Node*> data_fields_;           // of JobData and QueueData
   std::vector<bool> in_lambda_;                           // by token
   std::vector<bool> returns_reference_;
   bool calls_foreign_code_ = false;

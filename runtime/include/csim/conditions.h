@@ -4,8 +4,8 @@
 // oldest ticket whose condition holds is woken.
 //
 // A Condition stands for one place in the model. Its waiters are in ticket order, and those ahead
-// of `untested_` are known to fail. It forgets that when it is touched, when something Watched that
-// it has read changes or, if it is polled, after every step.
+// of `untested_` are known to fail, unless they are in `touched_`. It forgets that when it is
+// touched as a whole or, if it is polled, after every step.
 
 #include <cstdint>
 #include <vector>
@@ -25,12 +25,17 @@ class Condition {
   // `locals` is what it passed to Conditions::wait.
   using Test = bool (*)(Process&, void* locals);
 
-  // Unless it is `polled`, call touch() whenever a variable that the test reads may have changed.
-  explicit constexpr Condition(bool polled = true) : polled_(polled) {}
+  // Unless it is polled, touch it or its waiter whenever a variable that the test reads may change.
+  enum class Kind : std::uint8_t { kPolled, kWatched, kAlikeForAll };
+
+  explicit constexpr Condition(Kind kind = Kind::kPolled) : kind_(kind) {}
 
   bool has_waiters() const { return !waiters_.empty(); }
   // It may read continuous state: it is polled, and its waiters keep a run without a limit going.
-  void depend_on_flow() { polled_ = depends_on_flow_ = true; }
+  void depend_on_flow() {
+    kind_ = Kind::kPolled;
+    depends_on_flow_ = true;
+  }
   void touch() {
     if (has_waiters()) reads_->stale |= bit_;
   }
@@ -42,7 +47,7 @@ class Condition {
   List<Waiter> waiters_;
   Waiter* untested_ = nullptr;
   Test test_ = nullptr;
-  bool polled_;
+  Kind kind_;
   bool depends_on_flow_ = false;
   bool is_active_ = false;  // it is in Conditions::active_
   std::uint64_t bit_ = 0;
@@ -65,6 +70,7 @@ class Waiter final : public Tie, public Pooled, public Link {
   friend class Conditions;
   friend class JobWaiters;
 
+  void touch();
   void leave();
 
   Conditions& layer_;
@@ -74,6 +80,7 @@ class Waiter final : public Tie, public Pooled, public Link {
   void* locals_ = nullptr;
   Ref<Queue> queue_;
   bool is_suspended_ = false;
+  bool is_touched_ = false;
 };
 
 class Conditions : public Layer {
@@ -98,6 +105,10 @@ class Conditions : public Layer {
   // Whether wake_waiter() would certainly do nothing.
   bool is_quiet() const { return reads_.stale == 0; }
   void wake_waiter();
+  // Tests the process's condition again, if it waits for one.
+  static void touch(Process& process) {
+    if (auto* const waiter = process.find_tie<Waiter>()) waiter->touch();
+  }
   // The queue's length, for a condition that is not polled.
   int watched_length(Queue& queue);
 
@@ -119,12 +130,20 @@ class Conditions : public Layer {
     bool operator<(const Stocked& other) const { return ticket > other.ticket; }
   };
 
+  struct Touched {
+    std::uint64_t ticket;
+    Ref<Waiter> waiter;
+    bool operator<(const Touched& other) const { return ticket > other.ticket; }
+  };
+
   Waiter& enlist(Process& process, ProcessState next);
   void join_condition(Waiter& waiter, Condition& condition);
   void wait_at(Queue& queue, Process& process, ProcessState next);
   JobWaiters& waiters_at(Queue& queue);
   void note_stocked(Queue& queue, JobWaiters& waiters);
   Waiter* first_job_waiter();
+  bool holds(Waiter& waiter);
+  Waiter* first_touched(const Waiter* rival);
   Waiter* first_satisfied(Condition& condition, const Waiter* rival);
 
   Simulation& simulation_;
@@ -134,6 +153,7 @@ class Conditions : public Layer {
   unsigned conditions_seen_ = 0;
   std::vector<Condition*> active_;
   std::vector<Stocked> stocked_;  // a heap, checked when an entry reaches the top
+  std::vector<Touched> touched_;  // a heap
   Ref<Queue> awaited_queue_;
   // For those whose queue has been disposed of: they wake, and find that out.
   Condition orphaned_;
@@ -143,7 +163,7 @@ class Conditions : public Layer {
 template <class Visit>
 void Conditions::test_polled(Visit visit) {
   for (const Condition* const condition : active_) {
-    if (!condition->polled_) continue;
+    if (condition->kind_ != Condition::Kind::kPolled) continue;
     for (const Waiter& waiter : condition->waiters_) {
       if (waiter.is_suspended_) continue;
       simulation_.act_for(&waiter.process_);

@@ -1,22 +1,35 @@
 #pragma once
 
-// Lets queues, resources and calendars tell the conditions that have read them when they change.
-// Each condition has a bit in these masks. Conditions may share one, at the cost of a needless
-// test.
+// Lets queues, resources and calendars tell those whose conditions have read them when they change.
+// One reader is remembered in person. Of any more, only their conditions are, each by a bit.
+// Conditions may share a bit, at the cost of a needless test.
 
 #include <cstdint>
-#include <utility>
+#include <vector>
 
 #include "csim/layer.h"
+#include "csim/record.h"
 
 namespace csim {
 
+class Waiter;
+
 struct Reads : Layer {
+  // In `stale`: something is to be looked at, though no condition is stale as a whole.
+  static constexpr std::uint64_t kLookAgain = std::uint64_t{1} << 63U;
+
   explicit Reads(Simulation& /*simulation*/) {}
 
-  std::uint64_t stale = 0;    // their waiters must be tested again
-  std::uint64_t reading = 0;  // it is being evaluated
+  void touch(const Ref<Waiter>& waiter) {
+    touched.push_back(waiter);
+    stale |= kLookAgain;
+  }
+
+  std::uint64_t stale = 0;    // all their waiters must be tested again
   std::uint64_t waiting = 0;  // they have waiters
+  std::uint64_t reading = 0;  // it is being tested
+  Ref<Waiter> reader;         // for this waiter, or Null if for all alike
+  std::vector<Ref<Waiter>> touched;
 };
 
 // A part of whatever a condition may read.
@@ -24,15 +37,24 @@ class Watched {
  public:
   explicit Watched(Reads& reads) : reads_(reads) {}
 
-  void note_read() const { readers_ |= reads_.reading; }
-  void note_change() {
-    if (readers_ != 0) reads_.stale |= std::exchange(readers_, 0);
+  void note_read() const {
+    if (reads_.reading == 0) return;
+    is_read_ = true;
+    if (!reader_.alive()) reader_ = reads_.reader;
+    if (!reader_ || reader_ != reads_.reader) others_ |= reads_.reading;
   }
-  bool is_awaited() const { return (readers_ & reads_.waiting) != 0; }
+  void note_change() {
+    if (is_read_) tell_readers();
+  }
+  bool is_awaited() const { return reader_.alive() || (others_ & reads_.waiting) != 0; }
 
  private:
+  void tell_readers();
+
+  mutable bool is_read_ = false;
+  mutable Ref<Waiter> reader_;
+  mutable std::uint64_t others_ = 0;
   Reads& reads_;
-  mutable std::uint64_t readers_ = 0;
 };
 
 }  // namespace csim

@@ -5,9 +5,8 @@
 namespace csim {
 namespace {
 
-// The top bit asks for another call of wake_waiter() without making any condition forget.
 constexpr unsigned kConditionBits = 63;
-constexpr std::uint64_t kLookAgain = std::uint64_t{1} << kConditionBits;
+constexpr std::uint64_t kLookAgain = Reads::kLookAgain;
 
 }  // namespace
 
@@ -51,8 +50,14 @@ void Waiter::end(Process& /*process*/) { leave(); }
 
 void Waiter::resume(Process& /*process*/) {
   is_suspended_ = false;
-  if (condition_ != nullptr) return condition_->touch();
+  if (condition_ != nullptr) return touch();
   layer_.note_stocked(*queue_, layer_.waiters_at(*queue_));
+}
+
+void Waiter::touch() {
+  if (condition_ == nullptr || is_touched_) return;
+  if (condition_->kind_ == Condition::Kind::kAlikeForAll) return condition_->touch();
+  layer_.reads_.touch(Ref<Waiter>(*this));
 }
 
 void Waiter::leave() {
@@ -155,25 +160,54 @@ Waiter* Conditions::first_job_waiter() {
   return nullptr;
 }
 
-// The first waiter whose condition holds, if it has waited longer than `rival`.
+bool Conditions::holds(Waiter& waiter) {
+  if (waiter.is_suspended_) return false;
+  const Condition& condition = *waiter.condition_;
+  simulation_.act_for(&waiter.process_);
+  reads_.reading = condition.bit_;
+  reads_.reader = condition.kind_ == Condition::Kind::kWatched ? Ref<Waiter>(waiter) : nullptr;
+  const bool result = condition.test_(waiter.process_, waiter.locals_);
+  reads_.reading = 0;
+  return result;
+}
+
+// These two return the first waiter whose condition holds, if it has waited longer than `rival`.
+Waiter* Conditions::first_touched(const Waiter* rival) {
+  for (const Ref<Waiter>& waiter : reads_.touched) {
+    if (!waiter.alive() || std::exchange(waiter->is_touched_, true)) continue;
+    touched_.push_back({waiter->ticket_, waiter});
+    std::push_heap(touched_.begin(), touched_.end());
+  }
+  reads_.touched.clear();
+  while (!touched_.empty() && (rival == nullptr || touched_.front().ticket < rival->ticket_)) {
+    if (touched_.front().waiter.alive()) {
+      Waiter& waiter = *touched_.front().waiter;
+      if (holds(waiter)) return &waiter;
+      waiter.is_touched_ = false;
+    }
+    std::pop_heap(touched_.begin(), touched_.end());
+    touched_.pop_back();
+  }
+  return nullptr;
+}
+
 Waiter* Conditions::first_satisfied(Condition& condition, const Waiter* rival) {
   const std::uint64_t too_young = rival == nullptr ? tickets_ + 1 : rival->ticket_;
-  reads_.reading = condition.bit_;
-  Waiter* waiter = condition.untested_;
-  for (; waiter != nullptr && waiter->ticket_ < too_young;
-       waiter = condition.waiters_.after(*waiter)) {
-    simulation_.act_for(&waiter->process_);
-    if (!waiter->is_suspended_ && condition.test_(waiter->process_, waiter->locals_)) break;
+  Waiter*& waiter = condition.untested_;
+  while (waiter != nullptr && waiter->ticket_ < too_young) {
+    if (holds(*waiter)) return waiter;
+    const bool all_fail =
+        condition.kind_ == Condition::Kind::kAlikeForAll && !waiter->is_suspended_;
+    waiter = all_fail ? nullptr : condition.waiters_.after(*waiter);
   }
-  reads_.reading = 0;
-  condition.untested_ = waiter;
-  return waiter != nullptr && waiter->ticket_ < too_young ? waiter : nullptr;
+  return nullptr;
 }
 
 void Conditions::wake_waiter() {
   Waiter* oldest = first_job_waiter();
   const std::uint64_t stale = std::exchange(reads_.stale, 0);
   Process* const current = simulation_.current();
+  if (Waiter* const satisfied = first_touched(oldest)) oldest = satisfied;
   reads_.waiting = 0;
   std::size_t kept = 0;
   for (Condition* const condition : active_) {
@@ -181,8 +215,9 @@ void Conditions::wake_waiter() {
     if (!condition->is_active_) continue;
     active_[kept++] = condition;
     reads_.waiting |= condition->bit_;
-    if (condition->polled_) reads_.stale = kLookAgain;
-    if (condition->polled_ || (stale & condition->bit_) != 0) {
+    const bool is_polled = condition->kind_ == Condition::Kind::kPolled;
+    if (is_polled) reads_.stale = kLookAgain;
+    if (is_polled || (stale & condition->bit_) != 0) {
       condition->untested_ = condition->waiters_.first();
     }
     if (Waiter* const satisfied = first_satisfied(*condition, oldest)) oldest = satisfied;
