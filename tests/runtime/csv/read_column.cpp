@@ -54,8 +54,7 @@ TEST_CASE("the same table, as people save it") {
            "Hour,Rate,\n1,0.5,,\n,,\n  \n2,-12\n;;\n\n",
            "Note,Rate\n\"a, \"\"b\"\"\n\nc\",0.5\n5\" nail,-12\n",
            "\"Hour\r\n(local)\";Rate\n1;0,5\n2;-12\n",
-           "Gr\xF6\xDF"
-           "e;Rate\n1;0,5\n2;-12\n",
+           "Gr\366\337e;Rate\n1;0,5\n2;-12\n",
            "Rate\n0,5\n-12\n",
        }) {
     CAPTURE(contents);
