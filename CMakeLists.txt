@@ -19,9 +19,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 add_compile_options(-Wall -Wextra $<$<BOOL:${CSIM_WERROR}>:-Werror>)
 
+# Packing two pointers of a list into one vector store slows the loads that follow it.
+set(CSIM_TUNING_FLAGS -fno-tree-slp-vectorize -fno-semantic-interposition)
 # What csimc passes for every model. Hidden names keep a model's global called `open` or `time` from
 # replacing the C library's.
-set(CSIM_MODEL_FLAGS -std=c++20 -ffp-contract=off -fvisibility=hidden)
+set(CSIM_MODEL_FLAGS -std=c++20 -ffp-contract=off -fvisibility=hidden ${CSIM_TUNING_FLAGS})
 
 if(CSIM_SANITIZE)
   set(sanitizer_flags -fsanitize=${CSIM_SANITIZE} -fno-sanitize-recover=all)

@@ -6,7 +6,7 @@ function(csim_add_runtime_library name)
     PRIVATE src)
   target_compile_features(csim_${name} PUBLIC cxx_std_20)
   # Fused multiply-adds would make results depend on the optimisation level.
-  target_compile_options(csim_${name} PUBLIC -ffp-contract=off)
+  target_compile_options(csim_${name} PUBLIC -ffp-contract=off PRIVATE ${CSIM_TUNING_FLAGS})
   # A model then carries only the functions that it uses.
   target_compile_options(csim_${name} PRIVATE -ffunction-sections -fdata-sections)
   target_link_libraries(csim_${name} PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)

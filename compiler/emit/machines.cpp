@@ -228,11 +228,12 @@ void Emitter::step_function(const Machine& machine) {
   line("  [[maybe_unused]] csim::lang::Ending csim_end;");
   line("  int csim_at = 0;");
   scratch_variables();
-  if (has_own_time(process)) line("  csim_self->csim_time = csim::lang::SystemTime;");
   line("  try {{");
   if (process.is_classic && !process.phases.empty()) {
     bind_borrowed({process.phases.front().body.span.begin, process.phases.back().body.span.end});
   }
+  line("  [[maybe_unused]] csim_step_begins:");
+  if (has_own_time(process)) line("    csim_self->csim_time = csim::lang::SystemTime;");
   line("    switch (csim_resume) {{");
   int state = 0;
   for (std::size_t i = 0; i < process.phases.size(); ++i, ++state)
@@ -263,19 +264,25 @@ void Emitter::step_exits(const Machine& machine) {
   const auto exit = [&](const std::string& label, const std::string& code) {
     if (exits_.contains(label)) line("  {}: {}", label, code);
   };
+  // If nothing else is due first, the next step follows without a trip through the run loop.
+  const auto delay = [](const std::string& arguments) {
+    return fmt::format("return csim::lang::simulation.delay(csim_process, {});", arguments);
+  };
+  const auto unless_quiet = [&](const std::string& arguments) {
+    return has_waiters_ ? fmt::format("if (!csim_quiet()) {} ", delay(arguments)) : "";
+  };
   for (int i = 0; i < static_cast<int>(machine.process->phases.size()); ++i) {
-    const std::string unless_quiet =
-        has_waiters_
-            ? fmt::format(
-                  "if (!csim_quiet()) return csim::lang::simulation.delay(csim_process, {}, 0); ",
-                  i)
-            : "";
     exit(fmt::format("csim_next_{}", i),
          fmt::format("{}if (csim::lang::simulation.go_on(csim_process, {})) goto {}; return;",
-                     unless_quiet, i, state_label(i)));
+                     unless_quiet(fmt::format("{}, 0", i)), i, state_label(i)));
   }
+  const std::string ending = "csim_end.next, csim_end.delay";
   exit("csim_Delayed",
-       "return csim::lang::simulation.delay(csim_process, csim_end.next, csim_end.delay);");
+       is_classic_run_
+           ? delay(ending)
+           : fmt::format("{}if (!csim::lang::simulation.go_on_after(csim_process, {})) return; "
+                         "csim_resume = csim_end.next; goto csim_step_begins;",
+                         unless_quiet(ending), ending));
   exit("csim_Passivated", "return csim::lang::simulation.passivate(csim_process, csim_end.next);");
   exit("csim_Scheduled",
        "return csim::lang::schedule_next_after(csim_process, csim_end.next, csim_end.scheduler, "

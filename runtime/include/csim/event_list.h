@@ -83,6 +83,16 @@ class EventList {
     event.home = Event::Home::kNone;
   }
 
+  // Moves the clock to `time`, which is after now, if an event then would be the very next one
+  // taken.
+  [[gnu::always_inline]] bool skip_to(double time) {
+    const Event& first = front_.next();
+    if (first.time <= time || time > gate_ || (&first == &front_ && size_ != 0)) return false;
+    now_ = time;
+    tied_ = false;
+    return true;
+  }
+
   // Nothing later than this finite time is taken.
   void set_horizon(double horizon) {
     horizon_ = horizon;
@@ -161,7 +171,7 @@ class EventList {
   void insert_in_front(Event& event);
   void share_tick(Event& event);
   void insert_in_wheel(Event& event, std::uint64_t tick);
-  void set_aside(Event& event);
+  [[gnu::cold]] void set_aside(Event& event);
   void remove_elsewhere(Event& event);
   void unlink_from_wheel(const Event& event);
 

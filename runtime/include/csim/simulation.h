@@ -122,7 +122,27 @@ class Simulation {
     process.state_ = next;
     schedule(process, Cause::kDelay, delay);
   }
-  // As a delay of 0, but returns true if the next step has begun, since nothing else is due.
+  // As delay, but if the process would be the next to run anyway, its next step begins at once and
+  // the result is true. Call these only while Model::wake_waiter would do nothing.
+  [[gnu::always_inline]] bool go_on_after(Process& process, State next, double delay) {
+    process.state_ = next;
+    const double time = now() + delay;
+    if (!(time > now())) {
+      if (!(delay >= 0)) fail_delay(delay);
+      return go_on(process, next);
+    }
+    if (needs_watching(process)) [[unlikely]] {
+      schedule_watched(process, delay);
+      return false;
+    }
+    if (ready_.empty() && events_.skip_to(time)) {
+      steps_at_this_time_ = 0;
+      return true;
+    }
+    set_due(process, Cause::kDelay);
+    events_.insert(process.event_, time);
+    return false;
+  }
   [[gnu::always_inline]] bool go_on(Process& process, State next) {
     process.state_ = next;
     if (ready_.empty() && !events_.may_be_tied() && !needs_watching(process) &&
@@ -285,10 +305,13 @@ class Simulation {
   bool needs_watching(const Process& process) const {
     return (static_cast<unsigned>(watched_) | process.diversions_) != 0;
   }
-  [[gnu::always_inline]] static bool taken_over(Process& process, Cause cause, double delay) {
+  static void set_due(Process& process, Cause cause) {
     process.status_ = Status::kScheduled;
     process.cause_ = cause;
-    return process.diversions_ != 0 && offer_to_ties(process, delay);
+  }
+  [[gnu::always_inline]] static bool taken_over(Process& process, Cause cause, double delay) {
+    set_due(process, cause);
+    return __builtin_expect(process.diversions_, 0) != 0 && offer_to_ties(process, delay);
   }
   [[gnu::always_inline]] void schedule_now(Process& process, Cause cause) {
     if (!taken_over(process, cause, 0)) enqueue_now(process);
@@ -306,10 +329,10 @@ class Simulation {
       ++steps_at_this_time_;
       return &process;
     }
-    const double before = now();
+    const std::uint64_t if_tied = -static_cast<std::uint64_t>(events_.may_be_tied());
     Event* const event = events_.take();
     if (event == nullptr) return nullptr;
-    steps_at_this_time_ = (steps_at_this_time_ + 1) * static_cast<std::uint64_t>(now() == before);
+    steps_at_this_time_ = (steps_at_this_time_ + 1) & if_tied;
     return process_of(event);
   }
 
@@ -327,8 +350,9 @@ class Simulation {
   bool anyone_awaits_time();
   void update_horizon();
   void watch_step(Process& process);
+  void schedule_watched(Process& process, double delay);
   [[gnu::cold]] void announce_start(Process& process);
-  [[gnu::cold]] static bool offer_to_ties(Process& process, double delay);
+  static bool offer_to_ties(Process& process, double delay);
   [[noreturn, gnu::cold]] static void fail_delay(double delay);
   [[noreturn, gnu::cold]] static void fail_outside_step(const char* action);
   [[noreturn, gnu::cold]] void fail_standstill() const;

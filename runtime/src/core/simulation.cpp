@@ -142,6 +142,10 @@ bool Simulation::offer_to_ties(Process& process, double delay) {
   return false;
 }
 
+void Simulation::schedule_watched(Process& process, double delay) {
+  schedule(process, Cause::kDelay, delay);
+}
+
 void Simulation::enqueue(Process& process, double time) {
   time > now() ? events_.insert(process.event_, time) : enqueue_now(process);
 }

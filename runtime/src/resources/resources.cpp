@@ -202,8 +202,8 @@ void Resource::serve() {
   if (!layer_.pending_.empty()) layer_.serve_pending();
 }
 
+// Someone has called before_change() at this instant.
 void Resource::grant(Claim& claim) {
-  before_change();
   leave_line(claim);
   statistics_.waited_ += now_ - claim.queued_since;
   hold(claim, claim.stage == Claim::Stage::kEvicted ? claim.unwoken : claim.units);
@@ -230,6 +230,7 @@ bool Resources::grant_jointly(Claim& claim) {
   do {
     Claim& granted = *std::exchange(part, part->sibling);
     granted.sibling = &granted;
+    granted.resource.before_change();
     granted.resource.grant(granted);
     if (granted.resource.waiting_ > 0) pending_.emplace_back(granted.resource);
   } while (part != &claim);
