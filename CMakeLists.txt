@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.22...4.0)
 project(csim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A compiler and runtime for process-oriented simulation")
 
@@ -13,6 +13,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The generator expressions keep a multi-configuration generator from adding a folder.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
@@ -34,6 +35,10 @@ endif()
 
 include(cmake/csim-models.cmake)
 find_package(fmt REQUIRED)
+# The sources take fmt::format from fmt/core.h, which in older versions is the quicker to compile.
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+endif()
 
 add_subdirectory(runtime)
 if(CSIM_BUILD_COMPILER)

@@ -11,6 +11,6 @@ dependencies:
   - cmake>=3.22
   - cxx-compiler
   - fmt
-  - libboost-headers
+  - libboost-devel
   - ninja
   - nlohmann_json

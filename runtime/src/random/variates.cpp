@@ -1,6 +1,7 @@
 #include "csim/variates.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -51,7 +52,8 @@ double standard_gamma(Stream& stream, double shape) {
 }  // namespace
 
 void refuse(const char* rule, std::initializer_list<double> arguments) {
-  fail("variate-argument", fmt::format("{}, but got {}", rule, fmt::join(arguments, ", ")));
+  fail("variate-argument",
+       fmt::format("{}, but got {}", rule, fmt::join(arguments.begin(), arguments.end(), ", ")));
 }
 
 double erlang(Stream& stream, double mean, double steps) {
