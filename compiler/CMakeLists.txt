@@ -21,7 +21,8 @@ target_link_libraries(csimc_grammar PUBLIC ${ANTLR4_LIBRARY})
 
 # The stages, as a library for csimc and for fuzzers.
 file(GLOB stages CONFIGURE_DEPENDS
-     source/*.cpp diagnostics/*.cpp syntax/*.cpp check/*.cpp lower/*.cpp emit/*.cpp)
+     source/*.cpp diagnostics/*.cpp syntax/*.cpp check/*.cpp lower/*.cpp emit/*.cpp
+     diagram/*.cpp)
 add_library(csimc_stages STATIC ${stages})
 target_include_directories(csimc_stages PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/runtime/src)
 target_link_libraries(csimc_stages PUBLIC csimc_toolchain fmt::fmt PRIVATE csimc_grammar csim::runtime)

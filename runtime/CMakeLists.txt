@@ -32,6 +32,7 @@ endif()
 
 # csim::model is the rest of a compiled model: its one simulation, its command line and its runs.
 csim_add_runtime_library(model ${model_sources})
+include(${PROJECT_SOURCE_DIR}/cmake/page.cmake)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(csim_model PUBLIC csim::runtime

@@ -18,6 +18,7 @@ inline constexpr Name kUnreadableFile{"unreadable-file"};
 inline constexpr Name kNotText{"not-text"};
 inline constexpr Name kSourceTooLarge{"source-too-large"};
 inline constexpr Name kIncludeTooDeep{"include-too-deep"};
+inline constexpr Name kBadDiagram{"bad-diagram"};
 
 // Syntax
 inline constexpr Name kSyntax{"syntax"};

@@ -9,11 +9,13 @@
 #include <filesystem>
 
 #include "check/check.h"
+#include "diagram/load.h"
 #include "driver/options.h"
 #include "emit/emit.h"
 #include "lower/lowered.h"
 #include "source/source.h"
 #include "syntax/parse.h"
+#include "toolchain/installation.h"
 #include "toolchain/message.h"
 
 namespace csimc {
@@ -45,10 +47,12 @@ class Compilation {
 
  private:
   void compile() {
-    const SourceFile* file = read_source_file(options_.tools.model, files_, diagnostics_);
+    const SourceFile* file = diagram::load_model(options_.tools.model, files_, diagnostics_);
     if (file == nullptr) return;
-    const std::optional<Source> source =
-        preprocess(*file, options_.tools.include_folders, tools_, files_, diagnostics_);
+    if (options_.emit == "csim") return print(file->text());
+    std::vector<std::string> folders = options_.tools.include_folders;
+    folders.push_back(toolchain::find_installation().include);
+    const std::optional<Source> source = preprocess(*file, folders, tools_, files_, diagnostics_);
     if (!source) return;
     const std::optional<Model> model = parse(*source, diagnostics_);
     if (!model) return;

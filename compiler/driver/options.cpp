@@ -38,7 +38,7 @@ void describe(CLI::App& app, Options& options) {
   const std::vector<CLI::Option*> modes{
       app.add_flag("--run", options.run, "Run the model, with the arguments behind --"),
       app.add_flag("--check", options.check, "Only look for errors")->excludes(output),
-      app.add_option("--emit", options.emit, "Print a stage: ast, phases, cpp or dot")
+      app.add_option("--emit", options.emit, "Print a stage: csim, ast, phases, cpp or dot")
           ->type_name("STAGE")
           ->excludes(output),
       app.add_flag("--library", options.library,
@@ -87,7 +87,7 @@ std::variant<Options, int> read_command_line(int argc, char** argv) {
     const std::string word = app.remaining().front();
     return refuse(unknown("option", word.substr(0, word.find('=')), names));
   }
-  const std::vector<std::string> stages{"ast", "phases", "cpp", "dot"};
+  const std::vector<std::string> stages{"csim", "ast", "phases", "cpp", "dot"};
   if (app.count("--emit") > 0 && std::ranges::count(stages, options.emit) == 0) {
     return refuse(unknown("stage", options.emit, stages));
   }

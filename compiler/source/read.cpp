@@ -42,21 +42,29 @@ const SourceFile* file_named(const std::string& path, SourceFiles& files) {
 
 }  // namespace
 
+std::optional<std::string> read_bytes(const std::string& path, SourceFiles& files,
+                                      Diagnostics& diagnostics) {
+  const auto refuse = [&](std::string message) {
+    diagnostics.report(diag::kUnreadableFile, {&files.emplace_back(path, "")}, std::move(message));
+    return std::nullopt;
+  };
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored))
+    return refuse("this is a directory, not a model");
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream) return refuse(fmt::format("cannot be read: {}", std::strerror(errno)));
+  return read_up_to_limit(stream);
+}
+
 const SourceFile* read_source_file(const std::string& path, SourceFiles& files,
                                    Diagnostics& diagnostics) {
-  const auto refuse = [&](const diag::Name& name, std::string message, std::string fix = {}) {
+  const auto refuse = [&](const diag::Name& name, std::string message, std::string fix) {
     diagnostics.report(name, {&files.emplace_back(path, "")}, std::move(message), std::move(fix));
     return nullptr;
   };
-  std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) {
-    return refuse(diag::kUnreadableFile, "this is a directory, not a model");
-  }
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream) {
-    return refuse(diag::kUnreadableFile, fmt::format("cannot be read: {}", std::strerror(errno)));
-  }
-  const std::string bytes = read_up_to_limit(stream);
+  const std::optional<std::string> contents = read_bytes(path, files, diagnostics);
+  if (!contents) return nullptr;
+  const std::string& bytes = *contents;
   if (bytes.find('\0') != std::string::npos) {
     return refuse(diag::kNotText, "this file holds zero bytes, so it is UTF-16 or not text at all",
                   "save the model as UTF-8");

@@ -32,6 +32,10 @@ struct Source {
   bool defines_graphics = false;  // the classic switch GraphikParameter
 };
 
+// A file as it is, but not much more of it than kMaxSourceSize.
+std::optional<std::string> read_bytes(const std::string& path, SourceFiles& files,
+                                      Diagnostics& diagnostics);
+
 // Reads one file of a model, without a byte order mark and with plain newlines.
 const SourceFile* read_source_file(const std::string& path, SourceFiles& files,
                                    Diagnostics& diagnostics);

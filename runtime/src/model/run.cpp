@@ -100,14 +100,22 @@ std::vector<std::string> check_run() {
   return simulation.warnings();
 }
 
-FinishedRun finish_run() {
-  FinishedRun finished{{}, simulation.layer<Statistics>().results(), check_run()};
+std::optional<FinishedRun> run_so_far() {
+  FinishedRun run{{}, simulation.layer<Statistics>().results(), {}};
   for (const std::optional<ParameterValue>& value : simulation.layer<Run>().parameters) {
-    if (!value) fail("exit-called", "the model called exit before its parameters were set");
-    finished.parameters.push_back(*value);
+    if (!value) return std::nullopt;
+    run.parameters.push_back(*value);
   }
+  return run;
+}
+
+FinishedRun finish_run() {
+  std::vector<std::string> warnings = check_run();
+  std::optional<FinishedRun> finished = run_so_far();
+  if (!finished) fail("exit-called", "the model called exit before its parameters were set");
+  finished->warnings = std::move(warnings);
   if (recorder != nullptr) recorder->flush();
-  return finished;
+  return std::move(*finished);
 }
 
 Error error_here(std::string name, std::string message) {

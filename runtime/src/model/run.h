@@ -8,6 +8,7 @@
 // executable. The run's state belongs to the simulation, and ends with it.
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,8 @@ int call_main(int argc, char** argv);
 // Throws if the run must not end here, and returns its warnings. finish_run does this too.
 std::vector<std::string> check_run();
 FinishedRun finish_run();
+// As if the run ended now, but without checks or effects. None while a parameter has no value.
+std::optional<FinishedRun> run_so_far();
 
 // An error with the simulation's time, process and phase, and the place of the global that is
 // being initialised, if one is.

@@ -41,6 +41,7 @@ class Experiment {
       for (Answer& answer : workers_.collect(Progress::kInterval)) receive(std::move(answer));
       const size_t committed = summary_.succeeded() + summary_.failed();
       progress_.update(committed + waiting_.size(), computed_, likely_total());
+      if (Page* page = outputs_.page(); page != nullptr && page->is_due()) page->refresh(summary_);
     }
     const bool all_lost = workers_.all_lost();
     workers_.dismiss();
@@ -50,7 +51,8 @@ class Experiment {
       for (auto& [run, outcome] : waiting_) commit(run, decode(outcome));
     }
     print(stdout, (output_ends_line_ ? "" : "\n") + summary_table(summary_) + notes_);
-    if (summary_.succeeded() + summary_.failed() > 0) outputs_.commit(summary_);
+    summary_.succeeded() + summary_.failed() > 0 ? outputs_.commit(summary_)
+                                                 : outputs_.abandon(summary_);
     if (journal_) journal_->finish();
     if (workers_.stop_signal() != 0) return 128 + workers_.stop_signal();
     return summary_.complete() ? 0 : 1;
@@ -73,7 +75,8 @@ class Experiment {
   Task task_for(RunId run) const {
     // Only records show a scenario's number. Without them, a journal also serves another sweep.
     return {options_.records.empty() ? 0 : run.scenario + 1, run.replication,
-            plan_.scenario(run.scenario).settings, executable_};
+            plan_.scenario(run.scenario).settings, executable_,
+            !options_.html.empty() && run == first_of(0)};
   }
 
   uint64_t journal_key(RunId run) const {
@@ -151,6 +154,9 @@ class Experiment {
       return;
     }
     outputs_.protect(products->files_read);
+    if (Page* page = outputs_.page(); page != nullptr && run == first_of(0)) {
+      page->set_run_view(std::move(products->view));
+    }
     for (const RecordRows& piece : products->records) outputs_.add_records(piece);
     for (const std::string& contents : products->histogram_files) write_sim_data(contents);
   }

@@ -18,6 +18,7 @@
 #include "model/driver/experiment.h"
 #include "model/driver/model_process.h"
 #include "model/driver/output_file.h"
+#include "model/page/page.h"
 #include "model/text.h"
 
 namespace csim::model {
@@ -73,10 +74,16 @@ void take_part(std::vector<std::string> arguments) {
     return work_for(Channel(std::move(coordinator.front())));
   }
   plan = new Plan(model_description.parameters, *options);
+  if (model_description.wants_page && options->html.empty()) {
+    options->html = unasked_page_path(model_description.name);
+  }
   if (options->standard_outputs() > 0) reserve_standard_output();
   std::vector<Descriptor> remote_workers = inherited_sockets(kWorkerSocketsVariable);
   const size_t runs = plan->size() * options->replication_count();
   if (runs == 1 && options->journal.empty()) return begin_single_run(*options, *plan);
+  if (!options->trace_file.empty()) {
+    throw UsageError("--trace-file takes a single run, without --journal; pick one with --only");
+  }
   work_for(coordinate(std::move(remote_workers), runs));
 }
 

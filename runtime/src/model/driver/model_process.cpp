@@ -5,14 +5,18 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "csim/lang/core.h"
 #include "model/driver/faults.h"
 #include "model/driver/outputs.h"
+#include "model/page/run_view.h"
 #include "model/sim_data.h"
+#include "model/trace/trace.h"
 
 namespace csim::model {
 namespace {
 
 using lang::model_description;
+using lang::simulation;
 
 struct ModelProcess {
   explicit ModelProcess(Options& given) : options(given) {}
@@ -23,6 +27,7 @@ struct ModelProcess {
   // Whether it is one of an experiment's runs, or replays one. Otherwise the model may call exit,
   // and its exit status is the program's, as in any C program.
   bool strict = false;
+  bool is_viewed = false;
   Products products;
 
   Descriptor products_file;  // of a worker's child
@@ -44,21 +49,77 @@ void print_warnings(const std::vector<std::string>& warnings) {
     std::fprintf(stderr, "warning: %s\n", warning.c_str());
 }
 
-void deliver(FilesRead files_read) {
-  FinishedRun run = finish_run();
-  print_warnings(run.warnings);
+void gather_products(FinishedRun run) {
   Products& products = process->products;
   products.parameters = std::move(run.parameters);
+  products.results.clear();
   for (const auto& [name, value] : run.results) products.results.emplace_back(name, value);
-  products.files_read = std::move(files_read);
+  if (process->is_viewed) products.view = run_view(simulation);
+}
+
+// Of a single run. `products` is null if it has failed.
+ExperimentSummary summarise(const Products* products) {
+  Page* page = process->outputs->page();
+  if (page != nullptr && products != nullptr) page->set_run_view(products->view);
+  ExperimentSummary summary(model_description, process->options, *process->plan);
+  summary.add(0, process->options.first_replication, products);
+  return summary;
+}
+
+// Rewrites the page of a single run while that lasts.
+class PageRefresher final : public Layer, private Observer {
+ public:
+  explicit PageRefresher(Simulation& observed) { observed.add_observer(*this); }
+
+ private:
+  static constexpr unsigned kStepsPerLookAtTheClock = 32;
+
+  void step_begins(Process& /*process*/) override {
+    Page& page = *process->outputs->page();
+    if (++steps_ % kStepsPerLookAtTheClock != 0 || !page.is_due()) return;
+    if (std::optional<FinishedRun> run = run_so_far()) {
+      gather_products(std::move(*run));
+      page.refresh(summarise(&process->products));
+    }
+  }
+
+  unsigned steps_ = 0;
+};
+
+void deliver() {
+  FinishedRun run = finish_run();
+  print_warnings(run.warnings);
+  gather_products(std::move(run));
   if (process->products_file) {
-    write_all(process->products_file, encode(products), "a run's results");
+    write_all(process->products_file, encode(process->products), "a run's results");
     leave(0);  // the shared libraries' own endings would add a tenth to a short run
   }
-  ExperimentSummary summary(model_description, process->options, *process->plan);
-  summary.add(0, process->options.first_replication, &products);
-  process->outputs->protect(products.files_read);
-  process->outputs->commit(summary);
+  process->outputs->commit(summarise(&process->products));
+}
+
+void give_up_outputs() {
+  if (process->outputs) process->outputs->abandon(summarise(nullptr));
+}
+
+void begin_trace() {
+  const auto print = [](std::string_view line) {
+    std::fflush(stdout);  // so that what the model prints stands behind its step
+    std::fwrite(line.data(), 1, line.size(), stderr);
+  };
+  const auto keep = [](std::string_view text) { process->outputs->add_to_trace(text); };
+  const Options& options = process->options;
+  simulation.layer<Trace>().begin(options.trace_scope, options.trace ? print : TextSink(),
+                                  options.trace_file.empty() ? TextSink() : keep);
+}
+
+// Returns false, having said why, if the file could not be written.
+bool finish_trace_file() try {
+  simulation.layer<Trace>().finish();
+  process->outputs->commit_trace();
+  return true;
+} catch (...) {
+  report_driver_error();
+  return false;
 }
 
 void end_run(int status) {
@@ -69,27 +130,33 @@ void end_run(int status) {
   }
   if (status != 0) {
     if (process->strict) fail("main-failed", "main returned " + std::to_string(status));
+    give_up_outputs();
   } else if (process->products_file || process->outputs) {
-    deliver(stop_watching_files_read());
+    deliver();
   } else {
     print_warnings(check_run());
   }
 }
 
 void on_process_exit(int status, void* /*argument*/) {
+  process->products.files_read = stop_watching_files_read();
+  if (process->outputs) process->outputs->protect(process->products.files_read);
+  const bool trace_failed = !process->options.trace_file.empty() && !finish_trace_file();
   if (fault_reported()) {
     flush_standard_output();
-    return;
+    return give_up_outputs();
   }
   try {
     end_run(status);
   } catch (const Error&) {
     print_error(current_error());
+    give_up_outputs();
     leave(1);
   } catch (...) {
     report_driver_error();
     leave(1);
   }
+  if (trace_failed) leave(1);
 }
 
 void begin(const Task& task, RunOutputs outputs) {
@@ -101,6 +168,9 @@ void begin(const Task& task, RunOutputs outputs) {
   if (Outputs::wanted(options) || !options.journal.empty()) {
     watch_files_read(!options.journal.empty());
   }
+  process->is_viewed = task.is_viewed;
+  if (task.is_viewed) watch_for_page(simulation);
+  if (options.trace || !options.trace_file.empty()) begin_trace();
   on_exit(on_process_exit, nullptr);
   report_faults();
   begin_run({options.seed, task.replication, task.scenario, options.warmup, task.settings,
@@ -124,7 +194,10 @@ void begin_single_run(Options& options, const Plan& plan) {
   process->strict = options.replications_chosen;
   process->plan = &plan;
   if (Outputs::wanted(options)) process->outputs.emplace(options);
-  begin({1, options.first_replication, plan.scenario(0).settings}, {true, write_records});
+  const bool has_page = !options.html.empty();
+  begin({1, options.first_replication, plan.scenario(0).settings, kUnknownContents, has_page},
+        {true, write_records});
+  if (has_page) simulation.layer<PageRefresher>();
 }
 
 void begin_run_for_worker(Options& options, Assignment assignment) {

@@ -19,6 +19,7 @@ struct Reading : Options {
   ParameterTable parameters;
   std::optional<int> replications;
   std::optional<std::pair<int, int>> only;
+  bool narrows_trace = false;
 };
 
 using Value = const std::string&;
@@ -96,6 +97,34 @@ void read_only(Reading& options, Value text) {
   options.only = {first, last};
 }
 
+void read_trace(Reading& options, Value /*text*/) {
+  options.trace = true;
+  options.run_arguments.emplace_back("--trace");
+}
+
+void read_trace_window(Reading& options, Value text) {
+  const std::vector<std::string> ends = split(text, ':');
+  if (ends.size() != 2) {
+    throw UsageError("expected --trace-window FROM:TO, as in 100:120, 100: or :120, not " +
+                     in_quotes(text));
+  }
+  TraceScope& scope = options.trace_scope;
+  if (!ends[0].empty()) scope.from = parse_real(ends[0], "--trace-window");
+  if (!ends[1].empty()) scope.until = parse_real(ends[1], "--trace-window");
+  if (scope.until < scope.from) throw UsageError("--trace-window " + text + " is empty");
+  options.narrows_trace = true;
+  options.run_arguments.push_back("--trace-window=" + text);
+}
+
+void read_trace_processes(Reading& options, Value text) {
+  for (const std::string& name : split(text, ',')) {
+    if (trimmed(name).empty()) throw UsageError("--trace-only has an empty name");
+    options.trace_scope.processes.emplace_back(trimmed(name));
+  }
+  options.narrows_trace = true;
+  options.run_arguments.push_back("--trace-only=" + text);
+}
+
 template <std::string Options::*kPath>
 void read_path(Reading& options, Value text) {
   if (text.empty()) throw UsageError("the name of a file or folder is empty");
@@ -140,6 +169,12 @@ constexpr OptionRow kOptions[] = {
      read_integrator},
     {"--step", "H", "its fixed step (0.01), or its longest if it adapts", read_step},
     {"--tolerance", "E", "the error allowed in a step of dopri5 or stiff (1e-8)", read_tolerance},
+    {"--html", "FILE", "write a page with results, charts and the flow", read_path<&Options::html>},
+    {"--trace", "", "print each step to standard error", read_trace},
+    {"--trace-file", "FILE.json", "write the steps for Perfetto", read_path<&Options::trace_file>},
+    {"--trace-window", "FROM:TO", "trace only between these times", read_trace_window},
+    {"--trace-only", "NAMES", "trace only these processes, as in Source,Server#2",
+     read_trace_processes, true},
 };
 
 // Returns the arguments that belong to no option.
@@ -214,7 +249,7 @@ std::string help_line(const std::string& form, const std::string& help) {
 }  // namespace
 
 int Options::standard_outputs() const {
-  const std::initializer_list<std::string_view> paths{json, csv, records};
+  const std::initializer_list<std::string_view> paths{json, csv, records, html, trace_file};
   return static_cast<int>(std::ranges::count(paths, kStandardOutputPath));
 }
 
@@ -243,6 +278,9 @@ Options parse_options(const ModelDescription& model, std::vector<std::string> ar
                      (is_assignment ? "; did you mean --set " + shell_word(argument) + "?" : ""));
   }
   if (options.standard_outputs() > 1) throw UsageError("only one output can be '-'");
+  if (options.narrows_trace && !options.trace && options.trace_file.empty()) {
+    throw UsageError("--trace-window and --trace-only need --trace or --trace-file");
+  }
   settle_replications(options);
   return static_cast<Options&&>(options);
 }

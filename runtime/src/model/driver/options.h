@@ -9,6 +9,7 @@
 
 #include "csim/integration.h"
 #include "model/parameters.h"
+#include "model/trace/trace_filter.h"
 
 namespace csim::model {
 
@@ -48,6 +49,11 @@ struct Options {
   std::string json;
   std::string csv;
   std::string records;
+  std::string html;
+
+  bool trace = false;
+  std::string trace_file;
+  TraceScope trace_scope;
 
   int replication_count() const { return last_replication - first_replication + 1; }
   // How many of the outputs are "-".

@@ -53,6 +53,7 @@ Products decode_products(std::string_view bytes, ParameterTable parameters) {
     if (!is_table_name(products.records.back().table)) throw MalformedData();
   }
   for (uint64_t left = in.word(); left > 0; --left) products.histogram_files.push_back(in.text());
+  products.view = in.text();
   in.expect_end();
   return products;
 }
@@ -64,6 +65,7 @@ std::string encode(const Task& task) {
   out.word(task.executable);
   out.word(task.scenario);
   out.word(task.replication);
+  out.word(task.is_viewed ? 1 : 0);
   out.word(task.settings.size());
   for (const Setting& setting : task.settings) {
     out.word(setting.parameter);
@@ -78,6 +80,7 @@ Task decode_task(std::string_view bytes, ParameterTable parameters) {
   task.executable = in.word();
   task.scenario = in.word();
   task.replication = static_cast<int>(in.word());
+  task.is_viewed = in.word() != 0;
   for (uint64_t left = in.word(); left > 0; --left) {
     const uint64_t parameter = in.word();
     if (parameter >= parameters.size()) throw MalformedData();
@@ -108,6 +111,7 @@ std::string encode(const Products& products) {
   }
   out.word(products.histogram_files.size());
   for (const std::string& contents : products.histogram_files) out.text(contents);
+  out.text(products.view);
   return out.take();
 }
 

@@ -18,6 +18,7 @@ struct Task {
   int replication = 1;
   Settings settings;
   uint64_t executable = kUnknownContents;  // its digest, where a worker may have another build
+  bool is_viewed = false;                  // whether the page shows this run
 };
 
 // What a run that succeeded has made.
@@ -27,6 +28,7 @@ struct Products {
   FilesRead files_read;
   std::vector<RecordRows> records;
   std::vector<std::string> histogram_files;  // the contents of each SimData<n>
+  std::string view;                          // for the page, if the task asked for it
 };
 
 struct Outcome {

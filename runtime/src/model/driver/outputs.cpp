@@ -8,7 +8,8 @@
 namespace csim::model {
 
 bool Outputs::wanted(const Options& options) {
-  return !options.json.empty() || !options.csv.empty() || !options.records.empty();
+  return !options.json.empty() || !options.csv.empty() || !options.records.empty() ||
+         !options.html.empty() || !options.trace_file.empty();
 }
 
 Outputs::Outputs(const Options& options)
@@ -16,6 +17,11 @@ Outputs::Outputs(const Options& options)
   set_signal_action(SIGXFSZ, SIG_IGN);  // a file over its size limit is an error like a full disk
   if (!options.json.empty()) claim(json_.emplace(options.json));
   if (!options.csv.empty()) claim(csv_.emplace(options.csv));
+  if (!options.trace_file.empty()) claim(trace_.emplace(options.trace_file));
+  if (!options.html.empty()) {
+    claim(html_.emplace(options.html));
+    page_.emplace(options.html);
+  }
   if (!options.records.empty() && options.records != kStandardOutputPath) {
     create_directories(options.records);
     check_writable(options.records);
@@ -71,10 +77,10 @@ void Outputs::protect(const FilesRead& files) {
 
 void Outputs::commit(const ExperimentSummary& summary) {
   std::vector<std::string> failures;
-  const auto attempt = [&](OutputFile& file, void (*fill)(const ExperimentSummary&, OutputFile&)) {
+  const auto attempt = [&](OutputFile& file, auto fill) {
     try {
       refuse_to_replace_input(file);
-      if (fill != nullptr) fill(summary, file);
+      fill(summary, file);
       file.commit();
     } catch (const std::runtime_error& error) {
       failures.emplace_back(error.what());
@@ -82,8 +88,29 @@ void Outputs::commit(const ExperimentSummary& summary) {
   };
   if (json_) attempt(*json_, write_json);
   if (csv_) attempt(*csv_, write_csv);
-  for (auto& [name, table] : tables_) attempt(table.file, nullptr);
+  if (html_) {
+    attempt(*html_, [&](auto&, OutputFile& file) { file.append(page_->text(summary, true)); });
+  }
+  for (auto& [name, table] : tables_) attempt(table.file, [](auto&, auto&) {});
   if (!failures.empty()) throw std::runtime_error(joined(failures, "; "));
+}
+
+void Outputs::abandon(const ExperimentSummary& summary) {
+  if (page_ && page_->was_refreshed()) page_->refresh(summary, true);
+}
+
+void Outputs::add_to_trace(std::string_view text) {
+  try {
+    if (!trace_failure_) trace_->append(text);
+  } catch (const std::runtime_error&) {
+    trace_failure_ = std::current_exception();
+  }
+}
+
+void Outputs::commit_trace() {
+  if (trace_failure_) std::rethrow_exception(trace_failure_);
+  refuse_to_replace_input(*trace_);
+  trace_->commit();
 }
 
 }  // namespace csim::model

@@ -1,7 +1,9 @@
 #pragma once
 
-// The files that --json, --csv and --records ask for, from one run or from many.
+// The files that --json, --csv, --records, --html and --trace-file ask for, from one run or from
+// many.
 
+#include <exception>
 #include <map>
 #include <optional>
 #include <set>
@@ -9,6 +11,7 @@
 
 #include "model/driver/output_file.h"
 #include "model/driver/summary.h"
+#include "model/page/page.h"
 
 namespace csim::model {
 
@@ -27,6 +30,15 @@ class Outputs {
 
   // Replaces the files. One that cannot be written does not keep the others from it.
   void commit(const ExperimentSummary& summary);
+  // In place of commit(). A page that has been written on the way stops reloading.
+  void abandon(const ExperimentSummary& summary);
+
+  // Null without --html.
+  Page* page() { return page_ ? &*page_ : nullptr; }
+  // A failure waits for commit_trace(), so that the run goes on as it would without a trace.
+  void add_to_trace(std::string_view text);
+  // Apart from commit(), since the trace of a failed run is wanted most.
+  void commit_trace();
 
  private:
   struct Table {
@@ -42,6 +54,10 @@ class Outputs {
   std::set<std::string> targets_;
   std::optional<OutputFile> json_;
   std::optional<OutputFile> csv_;
+  std::optional<OutputFile> html_;
+  std::optional<Page> page_;
+  std::optional<OutputFile> trace_;
+  std::exception_ptr trace_failure_;
   std::map<std::string, Table> tables_;
 };
 

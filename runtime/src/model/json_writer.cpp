@@ -1,0 +1,27 @@
+#include "model/json_writer.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "model/text.h"
+
+namespace csim::model {
+
+JsonWriter& JsonWriter::raw(std::string_view json) {
+  if (!text_.empty() && text_.back() != '{' && text_.back() != '[' && text_.back() != ':') {
+    text_ += ',';
+  }
+  text_ += json;
+  return *this;
+}
+
+JsonWriter& JsonWriter::value(std::string_view text) {
+  using Json = nlohmann::ordered_json;
+  return raw(Json(std::string(text)).dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+JsonWriter& JsonWriter::real(double number) {
+  return raw(std::isfinite(number) ? exact_text(number) : "null");
+}
+
+}  // namespace csim::model
