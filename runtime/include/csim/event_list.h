@@ -70,7 +70,7 @@ class EventList {
     }
   }
   // Inserts an event that has a stamp already, for now or later.
-  void reinsert(Event& event);
+  void reinsert(Event& event) noexcept;
   // Takes the event out of whichever list holds it, if any.
   void remove(Event& event) {
     if (event.home == Event::Home::kNone) return;
@@ -142,18 +142,27 @@ class EventList {
 
   std::uint64_t tick_of(double time) const {
     const double tick = (time - origin_) * ticks_per_time_;
-    return static_cast<std::int64_t>(tick < kLastTick ? tick : kLastTick);
+    if (!(tick < kLastTick)) [[unlikely]] {
+      return static_cast<std::uint64_t>(kLastTick);
+    }
+    return static_cast<std::int64_t>(tick);
   }
   [[gnu::always_inline]] void insert_by_tick(Event& event, double time) {
     const std::uint64_t tick = tick_of(time);
-    if (tick >= ring_end_) return insert_in_wheel(event, tick);
-    if (tick < cursor_) return insert_in_front(event);
+    if (tick >= ring_end_) [[unlikely]] {
+      return insert_in_wheel(event, tick);
+    }
+    if (tick < cursor_) [[unlikely]] {
+      return insert_in_front(event);
+    }
     const auto slot = static_cast<std::uint32_t>(tick & ring_mask_);
     const std::uint64_t bit = std::uint64_t{1} << (slot % 64);
     event.slot = slot;
     event.home = Event::Home::kRing;
     std::uint64_t& word = in_use_[slot / 64];
-    if ((word & bit) != 0) return share_tick(event);
+    if ((word & bit) != 0) [[unlikely]] {
+      return share_tick(event);
+    }
     word |= bit;
     event.next_link = event.previous_link = &event;
     ring_[slot] = &event;
@@ -168,18 +177,19 @@ class EventList {
     event.unlink();
   }
 
-  void insert_in_front(Event& event);
-  void share_tick(Event& event);
-  void insert_in_wheel(Event& event, std::uint64_t tick);
-  [[gnu::cold]] void set_aside(Event& event);
-  void remove_elsewhere(Event& event);
+  // Across a call that cannot throw, g++ keeps the caller's values in registers.
+  void insert_in_front(Event& event) noexcept;
+  void share_tick(Event& event) noexcept;
+  void insert_in_wheel(Event& event, std::uint64_t tick) noexcept;
+  [[gnu::cold]] void set_aside(Event& event) noexcept;
+  void remove_elsewhere(Event& event) noexcept;
   void unlink_from_wheel(const Event& event);
 
   Event* take_slowly();
   Event* first();
   std::uint64_t ticks_in_use_from(std::uint64_t tick) const;
   void move_to_front(std::uint64_t tick);
-  void refill_front();
+  void refill_front() noexcept;
   void search_ring();
   void feed_ring();
 

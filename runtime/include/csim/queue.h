@@ -74,29 +74,31 @@ class Queue : public Pooled {
     }
   }
 
+  // Each rare path is a call with nothing left to do behind it, which keeps the others in
+  // registers.
+  bool has_listeners() const { return listeners_ != nullptr; }
   void push_back(Job& job) {
     admit(job);
     jobs_.push_back(job.link_);
-    announce(job);
+    if (has_listeners()) announce(job);
   }
   void push_front(Job& job) { insert_behind(nullptr, job); }
   // Null stands for the front.
   void insert_behind(Job* earlier, Job& job) {
     admit(job);
     earlier == nullptr ? jobs_.push_front(job.link_) : job.link_.link_after(earlier->link_);
-    announce(job);
+    if (has_listeners()) announce(job);
   }
   // The queue must not be empty.
   Job& pop_front() {
-    Job& job = *job_of(&jobs_.front());
-    take_out(job);
-    return job;
+    if (has_listeners()) return announce_and_take_out(*job_of(&jobs_.front()));
+    return dismiss(*job_of(&jobs_.pop_front()));
   }
   void remove(Job& job) {
     if (job.queue_ != this) [[unlikely]] {
       fail_absent(job);
     }
-    take_out(job);
+    announce_and_take_out(job);
   }
 
   // An inbox ends only with its process.
@@ -128,19 +130,13 @@ class Queue : public Pooled {
     job.queue_ = this;
     ++length_;
   }
-  void announce(Job& job) {
-    for (auto* listener = listeners_; listener != nullptr; listener = listener->next_) {
-      listener->entered(*this, job);
-    }
-  }
-  void take_out(Job& job) {
-    for (auto* listener = listeners_; listener != nullptr; listener = listener->next_) {
-      listener->leaving(*this, job);
-    }
-    job.link_.unlink();
+  Job& dismiss(Job& job) {
     job.queue_ = nullptr;
     --length_;
+    return job;
   }
+  void announce(Job& job);
+  Job& announce_and_take_out(Job& job);
 
   [[noreturn, gnu::cold]] static void fail_queued_twice(const Job& job);
   [[noreturn, gnu::cold]] static void fail_absent(const Job& job);

@@ -55,7 +55,9 @@ class Pool : public Layer {
 
   // Runs the destructor of a record whose type the caller does not know, and takes it back.
   void destroy(Pooled& record) {
-    if (destructor_ != nullptr) destructor_(record);
+    if (destructor_ != nullptr) [[unlikely]] {
+      return destruct_and_recycle(record);
+    }
     recycle(record.record_header());
   }
   void recycle(RecordHeader& header) {
@@ -103,6 +105,7 @@ class Pool : public Layer {
   };
 
   void grow();
+  void destruct_and_recycle(Pooled& record) noexcept;
   RecordHeader* header_at(const Block& block, std::size_t index) const;
 
   Vacancy* free_ = nullptr;

@@ -92,13 +92,17 @@ class Simulation {
     return start_after(0, population<T>(), std::forward<Arguments>(arguments)...);
   }
   template <class T, class... Arguments>
-  Ref<T> start_after(double delay, Population<T>& population, Arguments&&... arguments) {
+  [[gnu::always_inline]] Ref<T> start_after(double delay, Population<T>& population,
+                                            Arguments&&... arguments) {
     T& process = population.make(std::forward<Arguments>(arguments)...);
-    schedule(process, Cause::kStart, delay);
-    if (watched_) [[unlikely]] {
-      announce_start(process);
+    const Ref<T> started(process);
+    if (delay == 0 && !needs_watching(process)) {
+      set_due(process, Cause::kStart);
+      enqueue_now(process);
+    } else {
+      start_slowly(process, delay);
     }
-    return Ref<T>(process);
+    return started;
   }
   template <class J = Job>
   Ref<J> new_job() {
@@ -132,7 +136,7 @@ class Simulation {
       return go_on(process, next);
     }
     if (needs_watching(process)) [[unlikely]] {
-      schedule_watched(process, delay);
+      schedule_slowly(process, Cause::kDelay, delay);
       return false;
     }
     if (ready_.empty() && events_.skip_to(time)) {
@@ -197,7 +201,11 @@ class Simulation {
     return *process.inbox_;
   }
   [[gnu::always_inline]] void send(Job& job, Process& process) {
-    inbox(process).push_back(job);
+    Queue* const inbox = process.inbox_;
+    if (inbox == nullptr || inbox->has_listeners() || process.diversions_ != 0) [[unlikely]] {
+      return send_slowly(job, process);
+    }
+    inbox->push_back(job);
     activate(process);
   }
   // The process must have mail.
@@ -318,7 +326,9 @@ class Simulation {
   }
   [[gnu::always_inline]] void enqueue_now(Process& process) {
     events_.stamp(process.event_, now());
-    if (events_.may_be_tied()) return events_.reinsert(process.event_);
+    if (events_.may_be_tied()) [[unlikely]] {
+      return events_.reinsert(process.event_);
+    }
     link_outside(process);
     ready_.push_back(process.event_);
   }
@@ -350,8 +360,9 @@ class Simulation {
   bool anyone_awaits_time();
   void update_horizon();
   void watch_step(Process& process);
-  void schedule_watched(Process& process, double delay);
-  [[gnu::cold]] void announce_start(Process& process);
+  void schedule_slowly(Process& process, Cause cause, double delay);
+  void send_slowly(Job& job, Process& process);
+  void start_slowly(Process& process, double delay);
   static bool offer_to_ties(Process& process, double delay);
   [[noreturn, gnu::cold]] static void fail_delay(double delay);
   [[noreturn, gnu::cold]] static void fail_outside_step(const char* action);

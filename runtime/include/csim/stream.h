@@ -102,8 +102,8 @@ class Generator {
   static double with_sign(double size, std::uint64_t drawn) {
     return std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | (drawn >> 8 << 63));
   }
-  double exponential_at_edge(std::uint64_t drawn);
-  double normal_at_edge(std::uint64_t drawn);
+  double exponential_at_edge(std::uint64_t drawn) noexcept;
+  double normal_at_edge(std::uint64_t drawn) noexcept;
   bool is_under(const Ziggurat& ziggurat, std::size_t layer, double density);
 
   State state_;
@@ -166,7 +166,7 @@ class Stream : public Generator {
  private:
   using Wide = __uint128_t;
 
-  static std::uint64_t below_at_edge(std::uint64_t count, std::uint64_t drawn);
+  static std::uint64_t below_at_edge(std::uint64_t count, std::uint64_t drawn) noexcept;
 
   double ahead_ = 0;
   std::uint64_t key_;

@@ -25,12 +25,12 @@ EventList::EventList() {
   front_.time = std::numeric_limits<double>::quiet_NaN();
 }
 
-void EventList::reinsert(Event& event) {
+void EventList::reinsert(Event& event) noexcept {
   tied_ = tied_ || event.time == now_;
   ++size_ <= front_only_up_to_ ? insert_in_front(event) : insert_by_tick(event, event.time);
 }
 
-void EventList::insert_in_front(Event& event) {
+void EventList::insert_in_front(Event& event) noexcept {
   event.home = Event::Home::kFront;
   if (!event.precedes(front_.previous())) return event.link_before(front_);
   Event* later = &front_.next();
@@ -41,7 +41,7 @@ void EventList::insert_in_front(Event& event) {
   event.link_before(*later);
 }
 
-void EventList::share_tick(Event& event) {
+void EventList::share_tick(Event& event) noexcept {
   Event*& head = ring_[event.slot];
   const bool is_first = event.precedes(*head);
   Event* earlier = &head->previous();
@@ -55,7 +55,7 @@ void EventList::share_tick(Event& event) {
   head = heads[static_cast<std::size_t>(is_first)];
 }
 
-void EventList::insert_in_wheel(Event& event, std::uint64_t tick) {
+void EventList::insert_in_wheel(Event& event, std::uint64_t tick) noexcept {
   if (ring_end_ == 0 || event.time == kNever) return set_aside(event);
   event.slot = static_cast<std::uint32_t>((tick >> wheel_shift_) & (wheel_.size() - 1));
   event.home = Event::Home::kWheel;
@@ -66,7 +66,7 @@ void EventList::insert_in_wheel(Event& event, std::uint64_t tick) {
   ++in_wheel_;
 }
 
-void EventList::set_aside(Event& event) {
+void EventList::set_aside(Event& event) noexcept {
   if (event.time == kNever) {
     event.home = Event::Home::kNone;
     --size_;
@@ -78,7 +78,7 @@ void EventList::set_aside(Event& event) {
   front_only_up_to_ = 0;
 }
 
-void EventList::remove_elsewhere(Event& event) {
+void EventList::remove_elsewhere(Event& event) noexcept {
   if (event.home != Event::Home::kOutside) --size_;
   if (event.home == Event::Home::kWheel) {
     unlink_from_wheel(event);
@@ -161,7 +161,7 @@ inline void EventList::move_to_front(std::uint64_t tick) {
 }
 
 // Takes what is close at hand. It may run a little past feed_at_, but never past the ring's end.
-void EventList::refill_front() {
+void EventList::refill_front() noexcept {
   std::uint64_t cursor = cursor_;
   if (cursor >= feed_at_) return;
   for (std::size_t left = ticks_per_refill_; left > 0; --left) {

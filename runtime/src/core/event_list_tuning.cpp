@@ -28,11 +28,9 @@ struct Shape {
 // spans several such delays and the wheel is hardly used. Beyond that, a short ring keeps the
 // events that the wheel has fetched in the cache until they are due.
 Shape shape_for(std::size_t size) {
-  constexpr std::size_t kInFirstCache = 1024;
-  constexpr std::size_t kInSecondCache = 16384;
-  if (size > kInSecondCache) return {8, 1U << 16U};
-  const std::size_t ring_ticks = std::clamp<std::size_t>(std::bit_ceil(96 * size), 4096, 1U << 18U);
-  return {size <= kInFirstCache ? 16U : 12U, ring_ticks};
+  constexpr std::size_t kInCache = 16384;
+  if (size > kInCache) return {8, 1U << 16U};
+  return {10, std::clamp<std::size_t>(std::bit_ceil(64 * size), 4096, 1U << 18U)};
 }
 
 }  // namespace

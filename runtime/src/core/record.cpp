@@ -63,6 +63,12 @@ std::vector<Pooled*> Pool::living() const {
   return records;
 }
 
+void Pool::destruct_and_recycle(Pooled& record) noexcept {
+  RecordHeader& header = record.record_header();
+  destructor_(record);
+  recycle(header);
+}
+
 void Pool::grow() {
   if (blocks_.empty() || (blocks_.back().used + 1) * stride_ > blocks_.back().bytes) {
     const std::size_t wanted = blocks_.empty() ? kBatchBytes : 4 * blocks_.back().bytes;

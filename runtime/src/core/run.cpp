@@ -119,7 +119,8 @@ void Simulation::watch_step(Process& process) {
   }
 }
 
-void Simulation::announce_start(Process& process) {
+void Simulation::start_slowly(Process& process, double delay) {
+  schedule(process, Cause::kStart, delay);
   for (Observer* const observer : observers_) observer->process_started(process);
 }
 

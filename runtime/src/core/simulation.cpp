@@ -142,8 +142,13 @@ bool Simulation::offer_to_ties(Process& process, double delay) {
   return false;
 }
 
-void Simulation::schedule_watched(Process& process, double delay) {
-  schedule(process, Cause::kDelay, delay);
+void Simulation::schedule_slowly(Process& process, Cause cause, double delay) {
+  schedule(process, cause, delay);
+}
+
+void Simulation::send_slowly(Job& job, Process& process) {
+  inbox(process).push_back(job);
+  activate(process);
 }
 
 void Simulation::enqueue(Process& process, double time) {

@@ -26,7 +26,7 @@ void Stream::reseed(const Seed& seed) {
   ahead_ = exponential();
 }
 
-std::uint64_t Stream::below_at_edge(std::uint64_t count, std::uint64_t drawn) {
+std::uint64_t Stream::below_at_edge(std::uint64_t count, std::uint64_t drawn) noexcept {
   if (count == 0) return drawn;
   const std::uint64_t surplus = -count % count;
   SplitMix spare(drawn);

@@ -69,14 +69,14 @@ bool Generator::is_under(const Ziggurat& ziggurat, std::size_t layer, double den
   return lower_side + unit() * (ziggurat.heights[layer + 1] - lower_side) < density;
 }
 
-double Generator::exponential_at_edge(std::uint64_t drawn) {
+double Generator::exponential_at_edge(std::uint64_t drawn) noexcept {
   const std::size_t layer = Ziggurat::layer_of(drawn);
   if (layer == 0) return kExponentialBase.tail + exponential();
   const double x = value_of(kExponentialZiggurat, drawn);
   return is_under(kExponentialZiggurat, layer, std::exp(-x)) ? x : exponential();
 }
 
-double Generator::normal_at_edge(std::uint64_t drawn) {
+double Generator::normal_at_edge(std::uint64_t drawn) noexcept {
   const std::size_t layer = Ziggurat::layer_of(drawn);
   if (layer == 0) {
     for (;;) {

@@ -8,6 +8,23 @@
 #include "csim/interrupts.h"
 
 namespace csim {
+namespace {
+
+[[noreturn, gnu::cold, gnu::noinline]] void fail_not_held(const Process& process,
+                                                          const Resource& resource) {
+  fail("not-held",
+       process.process_name() + " releases " + resource.name() + ", but holds none of it");
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] void fail_no_units(const Resource& resource) {
+  fail("bad-units", "Acquire asks for 0 units of " + resource.name());
+}
+
+[[gnu::noinline]] void end_preemption(Simulation& simulation, Process& process) {
+  simulation.layer<Interrupts>().resume(process, Interrupts::Pauser::kPreemption);
+}
+
+}  // namespace
 
 void Units::refuse(double given) {
   fail("bad-units",
@@ -95,9 +112,7 @@ Claim* Resource::holding_of(const Process& process) const {
 
 Claim& Resource::required_holding(const Process& process) const {
   Claim* const claim = holding_of(process);
-  if (claim == nullptr) [[unlikely]] {
-    fail("not-held", process.process_name() + " releases " + name() + ", but holds none of it");
-  }
+  if (claim == nullptr) fail_not_held(process, *this);
   return *claim;
 }
 
@@ -136,8 +151,9 @@ void Resource::hold(Claim& claim, int unwoken) {
   if (is_preemptive_) holders_.add(claim);
 }
 
-bool Resource::acquire(Process& process, ProcessState next, const Request& request) {
-  if (request.units.value == 0) fail("bad-units", "Acquire asks for 0 units of " + name());
+[[gnu::flatten]] bool Resource::acquire(Process& process, ProcessState next,
+                                        const Request& request) {
+  if (request.units.value == 0) fail_no_units(*this);
   for_each_claim(process, [](Claim& held) { held.unwoken = 0; });
   Claim& claim = layer_.new_claim(*this, process, request);
   before_change();
@@ -176,7 +192,7 @@ bool Resources::acquire_all(Process& process, ProcessState next,
   return first != nullptr && serve_or_block(*first, next);
 }
 
-bool Resources::serve_or_block(Claim& claim, ProcessState next) {
+[[gnu::noinline]] bool Resources::serve_or_block(Claim& claim, ProcessState next) {
   Process& process = claim.process;
   asker_ = &process;
   claim.resource.serve();
@@ -211,7 +227,7 @@ void Resource::grant(Claim& claim) {
 
 void Resources::wake(Process& process, Claim::Stage stage) {
   if (stage == Claim::Stage::kEvicted) [[unlikely]] {
-    simulation_.layer<Interrupts>().resume(process, Interrupts::Pauser::kPreemption);
+    end_preemption(simulation_, process);
   } else if (&process == asker_) {
     asker_ = nullptr;
   } else {
@@ -219,7 +235,7 @@ void Resources::wake(Process& process, Claim::Stage stage) {
   }
 }
 
-bool Resources::grant_jointly(Claim& claim) {
+[[gnu::noinline]] bool Resources::grant_jointly(Claim& claim) {
   Claim* part = &claim;
   do {
     if (&part->resource.line_.claims().front() != part || !part->resource.fits(part->units)) {
@@ -238,7 +254,7 @@ bool Resources::grant_jointly(Claim& claim) {
   return true;
 }
 
-void Resources::serve_pending() {
+[[gnu::noinline]] void Resources::serve_pending() {
   if (std::exchange(is_serving_pending_, true)) return;
   for (std::size_t served = 0; served < pending_.size();) {
     const Ref<Resource> resource = pending_[served++];
@@ -256,7 +272,7 @@ void Resource::take_back(Claim& claim, int units) {
   if (claim.units == 0 && is_preemptive_) holders_.remove(claim);
 }
 
-void Resource::release_all(Process& process) {
+[[gnu::flatten]] void Resource::release_all(Process& process) {
   Claim& claim = required_holding(process);
   take_back(claim, claim.units);
   layer_.drop(claim);
@@ -306,7 +322,7 @@ bool Claim::withdraw(Process& /*process*/, Withdrawal why) {
   return true;
 }
 
-void Claim::end(Process& /*process*/) {
+[[gnu::flatten]] void Claim::end(Process& /*process*/) {
   Resource& held = resource;
   held.take_back(*this, units);
   held.layer_.claims_.recycle(record_header());
