@@ -12,6 +12,9 @@
 namespace csim {
 
 struct Gap {
+  Gap(double its_value, double its_magnitude, bool its_outcome, bool wavy)
+      : value(its_value), magnitude(its_magnitude), outcome(its_outcome), is_wavy(wavy) {}
+
   double value;      // left side less right side
   double magnitude;  // of the sides, which says how much of the value is rounding
   bool outcome;
@@ -39,13 +42,12 @@ class Probe {
 
  private:
   template <class Right>
-  bool note([[maybe_unused]] const Right& right, bool outcome) const {
+  [[gnu::always_inline]] bool note([[maybe_unused]] const Right& right, bool outcome) const {
     if constexpr (std::is_arithmetic_v<Left> && std::is_arithmetic_v<Right>) {
       if (gaps_ != nullptr) {
         const auto a = static_cast<double>(left_);
         const auto b = static_cast<double>(right);
-        Gap& gap = gaps_->emplace_back();
-        gap = {a - b, std::fabs(a) + std::fabs(b), outcome, shape_ == Shape::kWavy};
+        gaps_->emplace_back(a - b, std::fabs(a) + std::fabs(b), outcome, shape_ == Shape::kWavy);
       }
     }
     return outcome;

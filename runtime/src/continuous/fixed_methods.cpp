@@ -30,9 +30,9 @@ class OneStep : public Method {
 
 class Euler final : public OneStep<odeint::euler<Values>> {
  public:
-  void interpolate(const Point& from, const Point& /*to*/, double time, Values& state) override {
-    for (std::size_t i = 0; i < state.size(); ++i) {
-      state[i] = from.state[i] + (time - from.time) * from.rates[i];
+  void fit(const Point& from, const Point& to, std::vector<Curve>& curves) override {
+    for (std::size_t i = 0; i < curves.size(); ++i) {
+      curves[i] = {from.state[i], (to.time - from.time) * from.rates[i], 0, 0, 0};
     }
   }
 };
@@ -76,15 +76,12 @@ class Adams final : public Method {
 
 }  // namespace
 
-void Method::interpolate(const Point& from, const Point& to, double time, Values& state) {
+void Method::fit(const Point& from, const Point& to, std::vector<Curve>& curves) {
   const double length = to.time - from.time;
-  const double done = (time - from.time) / length;
-  const double left = 1 - done;
-  for (std::size_t i = 0; i < state.size(); ++i) {
+  for (std::size_t i = 0; i < curves.size(); ++i) {
     const double rise = to.state[i] - from.state[i];
-    const double bulge =
-        left * (length * from.rates[i] - rise) - done * (length * to.rates[i] - rise);
-    state[i] = from.state[i] + done * (rise + left * bulge);
+    const double bulge = length * from.rates[i] - rise;
+    curves[i] = {from.state[i], rise, bulge, rise - length * to.rates[i] - bulge, 0};
   }
 }
 

@@ -41,7 +41,7 @@ bool Lookout::is_valid() {
   });
 }
 
-void Lookout::look(double time, Sight& sight) {
+[[gnu::flatten]] void Lookout::look(double time, Sight& sight) {
   sight.time = time;
   trajectory_.state_at(time, sight.state);
   test_conditions(time, sight.state, sight);
@@ -53,9 +53,7 @@ void Lookout::test_conditions(double time, const Values& state, Sight& sight) {
   sight.waiter = nullptr;
   probes_.gaps = &sight.gaps;
   conditions_.test_polled([&sight](Process& waiter, std::uint64_t ticket, bool holds) {
-    Gap& gap = sight.gaps.emplace_back();
-    gap.value = static_cast<double>(ticket);
-    gap.outcome = holds;
+    sight.gaps.emplace_back(static_cast<double>(ticket), 0, holds, false);
     if (holds) sight.waiter = &waiter;
   });
   probes_.gaps = nullptr;

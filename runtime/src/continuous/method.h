@@ -15,6 +15,20 @@ struct Point {
   Values rates;
 };
 
+// A variable within a step, as a polynomial in the share of the step that is done.
+struct Curve {
+  double start;
+  double rise;
+  double bulge;
+  double skew;
+  double hump;
+
+  double at(double done) const {
+    const double left = 1 - done;
+    return start + (done * rise + done * left * (bulge + done * skew + done * left * hump));
+  }
+};
+
 class Method {
  public:
   virtual ~Method() = default;
@@ -25,9 +39,9 @@ class Method {
   virtual void restart(std::size_t size) = 0;
   // Fills in `to`, whose time is set, and the error estimate.
   virtual void step(const System& system, const Point& from, Point& to, Values& error) = 0;
-  // The state within the last step. By default, the cubic that fits the values and rates at its
-  // ends.
-  virtual void interpolate(const Point& from, const Point& to, double time, Values& state);
+  // Fits each variable's curve within the last step. By default, it is the cubic through the values
+  // and rates at the ends.
+  virtual void fit(const Point& from, const Point& to, std::vector<Curve>& curves);
 };
 
 std::unique_ptr<Method> make_euler();

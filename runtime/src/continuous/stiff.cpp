@@ -51,9 +51,20 @@ class Stiff final : public Method {
     system(to.state, to.rates, to.time);
   }
 
-  void interpolate(const Point& from, const Point& to, double time, Values& state) override {
-    stepper_->calc_state(time, scratch_, from_, from.time, to_, to.time);
-    std::copy(scratch_.begin(), scratch_.end(), state.begin());
+  // Odeint's cubic, found from two of its values. The rates at the ends would be no guide: in a
+  // stiff system they magnify the least error.
+  void fit(const Point& from, const Point& to, std::vector<Curve>& curves) override {
+    Vector& early = scratch_;
+    Vector& late = rates_;
+    stepper_->calc_state(0.25, early, from_, 0, to_, 1);
+    stepper_->calc_state(0.75, late, from_, 0, to_, 1);
+    for (std::size_t i = 0; i < curves.size(); ++i) {
+      Curve& curve = curves[i] = {from.state[i], to.state[i] - from.state[i], 0, 0, 0};
+      const double first = (early[i] - curve.at(0.25)) / (0.25 * 0.75);
+      const double second = (late[i] - curve.at(0.75)) / (0.25 * 0.75);
+      curve.skew = 2 * (second - first);
+      curve.bulge = first - curve.skew / 4;
+    }
   }
 
  private:

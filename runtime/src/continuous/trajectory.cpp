@@ -16,6 +16,14 @@ constexpr double kSafety = 0.9;
 // A shorter step could not tell its stages' times apart.
 double shortest_step(double time) { return std::max(time * 0x1p-49, 1e-100); }
 
+// x^(-1/n) within 7%, which will do for a step's length at a tenth of the cost of pow. A double's
+// bits are close to its logarithm.
+double rough_inverse_root(double x, int n) {
+  constexpr auto kOne = std::bit_cast<std::int64_t>(1.0);
+  const auto logarithm = static_cast<double>(std::bit_cast<std::int64_t>(x) - kOne);
+  return std::bit_cast<double>(kOne - static_cast<std::int64_t>(logarithm / n));
+}
+
 std::unique_ptr<Method> make_method(Integrator integrator) {
   switch (integrator) {
     case Integrator::kEuler:
@@ -48,6 +56,7 @@ Trajectory::Trajectory(const System& system, const Integration& integration)
     : system_(system),
       tolerance_(integration.tolerance),
       method_(make_method(integration.integrator)),
+      error_order_(method_->error_order()),
       longest_(integration.step > 0 ? integration.step
                : is_adaptive()      ? kNever
                                     : kDefaultFixedStep),
@@ -58,6 +67,8 @@ void Trajectory::restart(double time) {
   if (is_adaptive() && step_length() > 0) next_length_ = std::min(next_length_, step_length());
   const std::size_t size = system_.size();
   for (Values* values : {&from_.state, &from_.rates, &to_.rates, &error_}) values->resize(size);
+  curves_.resize(size);
+  is_defined_ = false;
   from_.time = to_.time = time;
   system_.read(to_.state);
   system_(to_.state, to_.rates, time);
@@ -66,7 +77,7 @@ void Trajectory::restart(double time) {
 }
 
 void Trajectory::step() {
-  refuse_undefined();
+  if (!is_defined_) refuse_undefined();
   std::swap(from_, to_);
   const double shortest = shortest_step(from_.time);
   const double wanted = std::max(std::min(next_length_, longest_), shortest);
@@ -74,25 +85,28 @@ void Trajectory::step() {
     const double error = attempt(*method_, length);
     double change = error == 0 ? kMostChange : 1 / kMostChange;
     if (error > 0 && error < kNever) {
-      change = std::clamp(kSafety * std::pow(error, -1.0 / method_->error_order()), change,
+      change = std::clamp(kSafety * rough_inverse_root(error, error_order_), change,
                           length == wanted ? kMostChange : 1);
     }
     length *= change;
-    if (error <= 1) {
-      next_length_ = is_adaptive() ? length : longest_;
-      return;
-    }
+    if (error <= 1) return accept(*method_, length);
   }
   // A rate jumps or ceases to be defined right here. Step over that: a crossing may lie there.
   attempt(*last_resort_, shortest);
-  next_length_ = is_adaptive() ? shortest : longest_;
+  accept(*last_resort_, shortest);
+}
+
+void Trajectory::accept(Method& method, double next_length) {
+  next_length_ = is_adaptive() ? next_length : longest_;
+  is_defined_ = &method == method_.get();
+  per_length_ = 1 / step_length();
+  method.fit(from_, to_, curves_);
 }
 
 // Returns the largest error as a share of what is allowed, or kNever if anything is not finite.
 double Trajectory::attempt(Method& method, double length) {
   // Twice, so that adding the difference of the two times to the first gives the second.
   to_.time = from_.time + ((from_.time + length) - from_.time);
-  last_method_ = &method;
   method.step(system_, from_, to_, error_);
   double worst = 0;
   for (std::size_t i = 0; i < error_.size(); ++i) {

@@ -16,31 +16,34 @@ class Trajectory {
 
   const Point& end() const { return to_; }
   double step_length() const { return to_.time - from_.time; }
-  bool is_adaptive() const { return method_->error_order() > 0; }
+  bool is_adaptive() const { return error_order_ > 0; }
   // `time` lies in the present step.
   void state_at(double time, Values& state) const {
-    if (time == to_.time) {
-      state = to_.state;
-      return;
+    state.resize(curves_.size());
+    const double done = (time - from_.time) * per_length_;
+    for (std::size_t i = 0; i < curves_.size(); ++i) {
+      state[i] = time == to_.time ? to_.state[i] : curves_[i].at(done);
     }
-    state.resize(to_.state.size());
-    last_method_->interpolate(from_, to_, time, state);
   }
 
  private:
   double attempt(Method& method, double length);
+  void accept(Method& method, double next_length);
   void refuse_undefined() const;
 
   System system_;
   double tolerance_;
   std::unique_ptr<Method> method_;
   std::unique_ptr<Method> last_resort_ = make_euler();
-  Method* last_method_ = nullptr;
+  int error_order_;
   double longest_;
   double next_length_;
   Point from_;
   Point to_;
   Values error_;
+  std::vector<Curve> curves_;
+  double per_length_ = 0;
+  bool is_defined_ = false;  // all at the end is known to be finite
 };
 
 }  // namespace csim
