@@ -43,18 +43,26 @@ class ScheduleList final : public Tie, public Pooled {
   friend class Schedulers;
 
   void append(ScheduleEntry& entry) {
-    (last_ == nullptr ? first_ : last_->next_) = Ref<ScheduleEntry>(entry);
+    if (last_ == nullptr) {
+      first_ = &entry;
+    } else {
+      last_->next_ = Ref<ScheduleEntry>(entry);
+    }
     last_ = &entry;
   }
   ScheduleEntry& take_first() {
     ScheduleEntry& entry = *first_;
-    first_ = std::exchange(entry.next_, nullptr);
-    if (last_ == &entry) last_ = nullptr;
+    if (last_ == &entry) {
+      first_ = last_ = nullptr;
+    } else {
+      first_ = &*entry.next_;
+      entry.next_ = nullptr;
+    }
     return entry;
   }
   Process* drop_first();
 
-  Ref<ScheduleEntry> first_;
+  ScheduleEntry* first_ = nullptr;
   ScheduleEntry* last_ = nullptr;
 };
 
@@ -69,16 +77,16 @@ class Schedulers : public Layer {
   // Moves the first entry, if there is one, to the back.
   static void rotate(Process& scheduler) {
     auto* const list = scheduler.find_tie<ScheduleList>();
-    if (list != nullptr && list->first_) list->append(list->take_first());
+    if (list != nullptr && list->first_ != list->last_) list->append(list->take_first());
   }
 
   static Ref<ScheduleEntry> first(const Process& scheduler) {
     const auto* const list = scheduler.find_tie<ScheduleList>();
-    return list == nullptr ? nullptr : list->first_;
+    return Ref<ScheduleEntry>::trusted(list == nullptr ? nullptr : list->first_);
   }
   static Ref<ScheduleEntry> last(const Process& scheduler) {
     const auto* const list = scheduler.find_tie<ScheduleList>();
-    return list == nullptr || !list->first_ ? nullptr : Ref<ScheduleEntry>(*list->last_);
+    return Ref<ScheduleEntry>::trusted(list == nullptr ? nullptr : list->last_);
   }
 
  private:

@@ -39,7 +39,7 @@ class Solver {
       lookout_.restart(now);
     }
     if (target == kNever) trajectory_.state_at(now, shown_.state);  // to tell if it is at rest
-    if (!look_as_far_as(target)) return give_up(target);
+    if (!look_as_far_as(target)) return give_up(now, target);
 
     const double reached = std::min(target, lookout_.cleared());
     trajectory_.state_at(reached, shown_.state);
@@ -78,7 +78,7 @@ class Solver {
   }
 
   // A state at rest ends a run as any other WaitFor does that never comes true.
-  double give_up(double target) {
+  double give_up(double now, double target) {
     const Point& end = trajectory_.end();
     system_.show(end.time, end.state);
     if (target < kNever) {
@@ -90,9 +90,11 @@ class Solver {
                       integration_.most_steps, trajectory_.step_length()));
     }
     if (end.state != shown_.state) {
+      simulation_.set_clock_for_flow(now);
       fail("endless-wait",
-           "nothing is scheduled, and integrating has brought no waiter's condition about; give "
-           "Simulate a time limit");
+           fmt::format("nothing is scheduled, and integrating as far as time {:g} has made no "
+                       "waiter's condition true; give Simulate a time limit",
+                       end.time));
     }
     return kNever;
   }

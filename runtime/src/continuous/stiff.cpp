@@ -22,6 +22,7 @@ struct Coefficients : odeint::default_rosenbrock_coefficients<double> {
 
 using Stepper = odeint::rosenbrock4<double, Coefficients>;
 using Vector = Stepper::state_type;
+using Matrix = Stepper::matrix_type;
 
 // About the square root of a double's precision, where rounding and curvature do equal harm.
 constexpr double kNudge = 0x1p-26;
@@ -33,21 +34,34 @@ class Stiff final : public Method {
   void restart(std::size_t size) override {
     if (size == from_.size()) return;
     stepper_.emplace();
-    for (Vector* vector : {&from_, &to_, &error_, &scratch_, &rates_}) vector->resize(size);
+    for (Vector* vector : {&from_, &to_, &error_, &within_, &scratch_, &rates_, &by_time_}) {
+      vector->resize(size);
+    }
+    by_state_.resize(size, size, false);
   }
 
+  // The state within a step is far less exact than at its end, and events see that state. So a
+  // second, shorter step checks it.
   void step(const System& system, const Point& from, Point& to, Values& error) override {
+    constexpr double kCheckedShare = 0.4;
     const double length = to.time - from.time;
-    const auto derivatives = [&](const Vector& /*state*/, Stepper::matrix_type& by_state,
-                                 double /*time*/, Vector& by_time) {
-      differentiate_by_state(system, from, by_state);
-      differentiate_by_time(system, from, length, by_time);
-    };
     std::copy(from.state.begin(), from.state.end(), from_.begin());
-    stepper_->do_step(std::pair(system, derivatives), from_, from.time, to_, length, error_);
+    differentiate_by_state(system, from);
+    differentiate_by_time(system, from, length);
+    const auto derivatives = [this](const Vector& /*state*/, Matrix& by_state, double /*time*/,
+                                    Vector& by_time) {
+      by_state = by_state_;
+      by_time = by_time_;
+    };
+    const std::pair both(system, derivatives);
+    stepper_->do_step(both, from_, from.time, within_, kCheckedShare * length, error_);
+    stepper_->do_step(both, from_, from.time, to_, length, error_);
     stepper_->prepare_dense_output();
-    std::copy(to_.begin(), to_.end(), to.state.begin());
-    std::copy(error_.begin(), error_.end(), error.begin());
+    stepper_->calc_state(kCheckedShare, scratch_, from_, 0, to_, 1);
+    for (std::size_t i = 0; i < error.size(); ++i) {
+      to.state[i] = to_[i];
+      error[i] = std::fabs(error_[i]) + std::fabs(scratch_[i] - within_[i]);
+    }
     system(to.state, to.rates, to.time);
   }
 
@@ -68,7 +82,7 @@ class Stiff final : public Method {
   }
 
  private:
-  void differentiate_by_state(const System& system, const Point& at, Stepper::matrix_type& slopes) {
+  void differentiate_by_state(const System& system, const Point& at) {
     constexpr double kLeastScale = 1e-3;
     scratch_ = from_;
     for (std::size_t column = 0; column < from_.size(); ++column) {
@@ -76,22 +90,23 @@ class Stiff final : public Method {
       system(scratch_, rates_, at.time);
       const double nudge = std::exchange(scratch_[column], from_[column]) - from_[column];
       for (std::size_t row = 0; row < from_.size(); ++row) {
-        slopes(row, column) = (rates_[row] - at.rates[row]) / nudge;
+        by_state_(row, column) = (rates_[row] - at.rates[row]) / nudge;
       }
     }
   }
 
-  void differentiate_by_time(const System& system, const Point& at, double length, Vector& slopes) {
+  void differentiate_by_time(const System& system, const Point& at, double length) {
     const double later =
         std::nextafter(at.time + kNudge * std::sqrt(length * std::max(length, at.time)), kNever);
     system(from_, rates_, later);
     for (std::size_t row = 0; row < from_.size(); ++row) {
-      slopes[row] = (rates_[row] - at.rates[row]) / (later - at.time);
+      by_time_[row] = (rates_[row] - at.rates[row]) / (later - at.time);
     }
   }
 
   std::optional<Stepper> stepper_;
-  Vector from_, to_, error_, scratch_, rates_;
+  Vector from_, to_, error_, within_, scratch_, rates_, by_time_;
+  Matrix by_state_;
 };
 
 }  // namespace

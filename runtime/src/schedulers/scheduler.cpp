@@ -26,7 +26,7 @@ Process* ScheduleList::drop_first() {
 }
 
 void ScheduleList::end(Process& /*process*/) {
-  while (first_) drop_first();
+  while (first_ != nullptr) drop_first();
   record_header().pool->destroy(*this);
 }
 
@@ -52,7 +52,7 @@ void Schedulers::submit(Process& client, ProcessState next, Process& scheduler, 
 
 void Schedulers::deschedule(Process& scheduler) {
   auto* const list = scheduler.find_tie<ScheduleList>();
-  if (list == nullptr || !list->first_) {
+  if (list == nullptr || list->first_ == nullptr) {
     fail("empty-schedule", "Deschedule finds no client in the list of " + scheduler.process_name());
   }
   if (Process* const client = list->drop_first())

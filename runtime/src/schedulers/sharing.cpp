@@ -24,7 +24,10 @@ class Sharing final : public Processor {
 
     bool is_void() const { return !member.alive() || member->tally != ticket; }
     bool operator<(const Goal& other) const {
-      return service != other.service ? service > other.service : ticket > other.ticket;
+      if (service == other.service) [[unlikely]] {
+        return ticket > other.ticket;
+      }
+      return service > other.service;
     }
   };
 

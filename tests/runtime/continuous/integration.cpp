@@ -69,6 +69,28 @@ TEST_CASE("the stiff method is not held back by a fast decay") {
   CHECK(rig.x == Approx(std::exp(-3)).epsilon(1e-7));
 }
 
+TEST_CASE("the stiff method is as exact within a step as at its end") {
+  Rig rig({.integrator = kStiff});
+  rig.x = 1;  // x = cos t + sin(t) / 10^6, but for 10^-12
+  rig.integrate(rig.x, [&] { return -1e6 * (rig.x - std::cos(rig.now())); });
+  double worst = 0;
+  rig.every(0.01, [&] {
+    worst = std::max(worst, std::fabs(rig.x - std::cos(rig.now()) - 1e-6 * std::sin(rig.now())));
+  });
+  rig.simulation.run_until(10);
+  CHECK(worst < 1e-7);
+}
+
+// The value is that of the Test Set for IVP Solvers, problem VDPOL.
+TEST_CASE("the stiff method follows Van der Pol's oscillator") {
+  Rig rig({.integrator = kStiff, .most_steps = 100'000});
+  rig.x = 2;
+  rig.integrate(rig.x, [&] { return rig.y; });
+  rig.integrate(rig.y, [&] { return 1000 * (1 - rig.x * rig.x) * rig.y - rig.x; });
+  rig.simulation.run_until(2000);
+  CHECK(rig.x == Approx(1.7061677).epsilon(1e-6));
+}
+
 TEST_CASE("pauses and unrelated events change no digit") {
   for (const Integrator integrator : kAll) {
     const auto run = [integrator](double pause, double period) {
