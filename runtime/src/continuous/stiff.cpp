@@ -15,7 +15,7 @@ namespace {
 
 namespace odeint = boost::numeric::odeint;
 
-// Odeint has the wrong sign for d4, which costs three orders once a rate reads the clock.
+// Odeint has the wrong sign for d4, which lowers the order once a rate reads the clock.
 struct Coefficients : odeint::default_rosenbrock_coefficients<double> {
   const double d4 = -std::fabs(default_rosenbrock_coefficients::d4);
 };
