@@ -19,8 +19,9 @@ inline ResourceType NewResource(Units capacity, Discipline discipline, OptionalN
   name_once(resource, name);
   return resource;
 }
-inline ResourceType NewResource(const CalendarType& capacity, Discipline discipline,
-                                OptionalName name = {}) {
+// The calendar's overloads are templates so that a literal 0 is not taken for a Null one.
+template <class C>
+ResourceType NewResource(const Handle<C>& capacity, Discipline discipline, OptionalName name = {}) {
   const ResourceType resource = layer<Resources>().make(*capacity, discipline);
   name_once(resource, name);
   return resource;
@@ -28,7 +29,8 @@ inline ResourceType NewResource(const CalendarType& capacity, Discipline discipl
 inline ResourceType NewResource(Units capacity, OptionalName name = {}) {
   return NewResource(capacity, Discipline::kPatient, name);
 }
-inline ResourceType NewResource(const CalendarType& capacity, OptionalName name = {}) {
+template <class C>
+ResourceType NewResource(const Handle<C>& capacity, OptionalName name = {}) {
   return NewResource(capacity, Discipline::kPatient, name);
 }
 
