@@ -15,14 +15,14 @@ declaration
   | rate
   | namespaceDefinition
   | access
-  | directive
+  | Directive
   | cppDeclaration
   ;
 
 // C-SIM's declarations
 
 process    : Process Identifier parens? declaration* phase* EndProcess;
-phase      : (Phase | ClassicPhase) (parens | Identifier | Number) statement*;
+phase      : (Phase | ClassicPhase) (parens | Identifier | Number) statements;
 parameter  : Parameter expression Semicolon;
 data       : (JobData | QueueData | ProcessData parens) members Semicolon;
 routine    : Routine expression functionBody;
@@ -33,12 +33,15 @@ rate       : Rate parens expression Semicolon;
 
 namespaceDefinition : Namespace (Identifier | Operator | Literal)* members;
 access              : Access Operator;
-directive           : Directive;
 cppDeclaration      : expression (Semicolon | functionBody) | Semicolon;
 members             : OpenMembers declaration* CloseBrace;
-functionBody        : OpenFunction statement* CloseBrace handler*;
+functionBody        : OpenFunction statements CloseBrace handler*;
 
 // Statements
+
+statements : (mark | statement)*;
+body       : mark* statement;
+mark       : (Case expression | Default | Label) CaseColon | Directive;
 
 statement
   : simulationStatement
@@ -51,9 +54,7 @@ statement
   | doStatement
   | forStatement
   | tryStatement
-  | label
   | jump
-  | directive
   | simpleStatement
   ;
 
@@ -65,19 +66,18 @@ timeout             : Timeout parens block;
 classicSimulation : StartSimulation parens classicProcess* EndSimulation;
 classicProcess    : ClassicProcess parens phase*;
 classicIf         : ClassicIf expression classicThen classicElse? ClassicIfEnd;
-classicThen       : ClassicThen statement*;
-classicElse       : ClassicElse statement*;
+classicThen       : ClassicThen statements;
+classicElse       : ClassicElse statements;
 
-block           : OpenBlock statement* CloseBrace;
-ifStatement     : If Identifier? header statement (Else statement)?;  // Identifier: constexpr
-switchStatement : Switch header statement;
-whileStatement  : While header statement;
-doStatement     : Do statement While header Semicolon;
-forStatement    : For header statement;
+block           : OpenBlock statements CloseBrace;
+ifStatement     : If Identifier? header body (Else body)?;  // the Identifier is constexpr
+switchStatement : Switch header body;
+whileStatement  : While header body;
+doStatement     : Do body While header Semicolon;
+forStatement    : For header body;
 header          : OpenParen expression? (Semicolon expression?)* CloseParen;
 tryStatement    : Try block handler+;
 handler         : Catch parens block;
-label           : (Case expression | Default | Label) CaseColon;
 jump            : (Break | Continue | Return | Goto) expression? Semicolon;
 simpleStatement : expression? Semicolon;
 
@@ -86,7 +86,7 @@ simpleStatement : expression? Semicolon;
 expression : (word | nested) (word | nested | Directive)*;
 word       : Identifier | Number | Literal | RawString | Operator | This;
 nested     : parens | brackets | list | lambdaBody | members;
-parens     : OpenParen (word | nested | Directive)* CloseParen;
+parens     : OpenParen (word | nested | Directive | Semicolon)* CloseParen;
 brackets   : OpenBracket (word | nested | Directive)* CloseBracket;
 list       : OpenList (word | nested | Directive | Semicolon)* CloseBrace;
-lambdaBody : OpenLambda statement* CloseBrace;
+lambdaBody : OpenLambda statements CloseBrace;

@@ -14,6 +14,7 @@ Checked check(const Model& model, const Source& source, Diagnostics& diagnostics
   check_expressions(checked, diagnostics);
   check_statements(checked, diagnostics);
   check_locals(checked, diagnostics);
+  check_old_c(checked, diagnostics);
   checked.routines = sort_routines(checked, diagnostics);
   checked.phase_breaks = check_flow(checked, diagnostics);
   check_reachable(checked, diagnostics);

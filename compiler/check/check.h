@@ -30,9 +30,6 @@ struct Checked {
 
 Checked check(const Model& model, const Source& source, Diagnostics& diagnostics);
 
-// Whether the text of a process uses a built-in name.
-bool uses_builtin(const Checked& checked, const Process& process, std::string_view name);
-
 // Empty if the routine returns nothing.
 Span result_type(const Tokens& tokens, const Node& routine);
 

@@ -41,6 +41,12 @@ std::optional<Obstacle> find_obstacle(const Checked& checked, const Declaration&
     return Obstacle{"its type is 'auto'",
                     "write the type out, or end its scope before the wait with { }"};
   }
+  if (const TokenId last = declaration.specifiers.end - 1;
+      checked.model.tokens[last].is_any(
+          {"vector", "array", "pair", "tuple", "optional", "map", "set"}) &&
+      checked.names[last].symbol == nullptr) {
+    return Obstacle{"its template arguments are deduced", "write them out, as in std::vector<int>"};
+  }
   if (declaration.defines_type)
     return Obstacle{"its type is local", "declare the type at the top level"};
   if (auto found = local_in_type(checked, declaration.specifiers, declarator.name)) return found;

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -72,11 +73,17 @@ struct Names {
   std::unordered_map<std::string_view, const Symbol*> globals;
   std::map<TokenId, const Symbol*> borrowed;  // main's locals that classic phases use
 
+  std::set<std::pair<const Process*, std::string_view>>
+      used;  // built-in names, by where they stand
+
   // Owners of what the pointers above point at.
   std::deque<Symbol> symbols;
   std::deque<Declaration> parameters;
 
   const Meaning& operator[](TokenId id) const;
+  bool uses(const Process& process, std::string_view builtin) const {
+    return used.contains({&process, builtin});
+  }
   // Which of C-SIM's statements `node` is, if any.
   Statement statement(const Node& node) const;
 };

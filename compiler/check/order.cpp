@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "check/rules.h"
+#include "source/directives.h"
 
 namespace csimc {
 namespace {
@@ -15,7 +16,8 @@ using enum Node::Kind;
 // How many items a struct needs before it.
 class Needs {
  public:
-  // `imports` is the number of items up to the last #include or `using` before the struct's text.
+  // `imports` counts the items up to the last `using` or #include before the struct's text. The C++
+  // library's headers go to the top anyway.
   Needs(const Checked& checked, std::size_t imports) : checked_(checked), imports_(imports) {}
 
   std::size_t items() const { return items_; }
@@ -65,7 +67,7 @@ void check_starts(const Checked& checked, const Order& order, std::size_t item,
           fmt::format("{} cannot be started here, since its fields need what line {} declares",
                       tokens[argument.begin].text,
                       tokens[checked.model.items[needed - 1].span.begin].where.line),
-          "move that declaration above this line");
+          "move this code below that line, and leave a declaration of its function here");
     }
   }
 }
@@ -93,8 +95,9 @@ Order find_order(const Checked& checked, Diagnostics& diagnostics) {
   for (std::size_t index = 0; index < model.items.size(); ++index) {
     const Node& item = model.items[index];
     const Token& first = model.tokens[item.span.begin];
-    if (item.kind == kDirective || (item.kind == kSimple && first.is("using") &&
-                                    model.tokens[item.span.begin + 1].is("namespace"))) {
+    if ((item.kind == kDirective && !is_standard_include(first.text)) ||
+        (item.kind == kSimple && first.is("using") &&
+         model.tokens[item.span.begin + 1].is("namespace"))) {
       imports = index + 1;
     }
     Needs needs(checked, imports);

@@ -10,18 +10,6 @@
 
 namespace csimc {
 
-bool uses_builtin(const Checked& checked, const Process& process, std::string_view name) {
-  const auto uses = [&](Span span) {
-    for (TokenId at = span.begin; at < span.end; ++at) {
-      if (checked.names[at].is(name)) return true;
-    }
-    return false;
-  };
-  return uses(process.span) ||
-         (process.is_classic && !process.phases.empty() &&
-          uses({process.phases.front().body.span.begin, process.phases.back().body.span.end}));
-}
-
 void check_reachable(const Checked& checked, Diagnostics& diagnostics) {
   const Tokens& tokens = checked.model.tokens;
   using PhaseOf = std::pair<const Process*, std::size_t>;
@@ -37,7 +25,7 @@ void check_reachable(const Checked& checked, Diagnostics& diagnostics) {
   }
   for (const Process& process : checked.model.processes) {
     std::set<std::string> labels;
-    const bool counts = uses_builtin(checked, process, "Phase");  // as in THIS Phase += 1
+    const bool counts = checked.names.uses(process, "Phase");  // as in THIS Phase += 1
     for (std::size_t i = 0; i < process.phases.size(); ++i) {
       const Phase& phase = process.phases[i];
       const std::string label = tokens.text(phase.label);

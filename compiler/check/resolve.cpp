@@ -139,6 +139,8 @@ void Resolver::visit_function(const Node& function) {
   for (TokenId at = function.span.begin; at < name && name != kNoToken; ++at) {
     if (tokens_[tokens_.skip_angles(at + 1)].is("::")) nested.open(scopes_.named(tokens_[at].text));
   }
+  Nested with_template(*this);
+  scopes_.declare_template_parameters(function, with_template.open_locals());
   const Span parameters = find_parameters(tokens_, name);
   const Node& head = function[0];
   visit_expression(head, {head.span.begin, std::max(parameters.begin, head.span.begin)});
@@ -178,20 +180,28 @@ void Resolver::visit_local(const Node& node) {
       tokens_[span.begin + 2].is("=") && context_.process != nullptr) {
     labels({span.begin + 3, span.end}, context_.process, true);
   }
-  if (!context_.in_body) {
-    if (context_.owner.empty() && node.declaration) {
-      context_.owner = tokens_[node.declaration->declarators[0].name].text;
-    }
-    return visit_expression(node, span);
-  }
-  Scope& scope = *open_.back();
-  if (node.kind == kSimple) scopes_.declare_types(node, scope);
+  if (context_.in_body && node.kind == kSimple) scopes_.declare_types(node, *open_.back());
+  Nested nested(*this);
+  if (tokens_[span.begin].is("template"))
+    scopes_.declare_template_parameters(node, nested.open_locals());
   if (!node.declaration) return visit_expression(node, span);
+  if (context_.owner.empty()) context_.owner = tokens_[node.declaration->declarators[0].name].text;
   visit_expression(node, node.declaration->specifiers);
   for (const Declarator& declarator : node.declaration->declarators) {
-    scopes_.declare(node, *node.declaration, declarator, scope);
-    visit_expression(node, {declarator.span.begin, declarator.end});
+    if (context_.in_body) scopes_.declare(node, *node.declaration, declarator, *open_.back());
+    visit_declarator(node, declarator);
   }
+}
+
+// A prototype's parameters have a scope of their own.
+void Resolver::visit_declarator(const Node& node, const Declarator& declarator) {
+  if (!declarator.is_function || declarator.name == kNoToken) {
+    return visit_expression(node, {declarator.span.begin, declarator.end});
+  }
+  visit_expression(node, {declarator.span.begin, declarator.name + 1});
+  Nested nested(*this);
+  scopes_.declare_parameters(node, find_parameters(tokens_, declarator.name), nested.open_locals());
+  visit_expression(node, {declarator.name + 1, declarator.end});
 }
 
 void Resolver::visit_statement(const Node& statement) {

@@ -44,6 +44,11 @@ void Resolver::call_with_process(TokenId at, const Builtin& builtin) {
   const Symbol* symbol = scopes_.global().find(tokens_.text(type));
   if (symbol != nullptr && symbol->kind == Symbol::Kind::kProcess) {
     names_.meanings[type.begin].symbol = symbol;
+    if (symbol->process->is_classic && symbol->process->phases.empty()) {
+      return report(diag::kNoPhase, type.begin,
+                    fmt::format("{} has no phase", tokens_[symbol->process->name].text),
+                    "give it a PROCESS and a PHASE inside StartSimulation");
+    }
     if (builtin.label < arguments.size()) labels(arguments[builtin.label], symbol->process);
     return;
   }

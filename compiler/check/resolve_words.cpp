@@ -58,13 +58,13 @@ void Resolver::word(TokenId at, Span expression) {
       at > expression.begin && (previous.is_name() || previous.is_type_keyword());
   const Symbol* symbol = previous.is("::") ? scopes_.global().find(token.text) : lookup(at);
   const Builtin* known = find_builtin(token.text);
-  if (symbol != nullptr && symbol->home == Home::kField && symbol->token != at && !follows_type &&
+  if (symbol != nullptr && symbol->home == Home::kField && !follows_type &&
       !is_forgotten_this(at, *symbol)) {
     symbol = scopes_.global().find(token.text);
   }
   names_.meanings[at].symbol = symbol;
   if (symbol != nullptr) {
-    if (known != nullptr && symbol->token != at && !follows_type && tokens_[at + 1].is("(") &&
+    if (known != nullptr && !follows_type && tokens_[at + 1].is("(") &&
         symbol->home != Home::kMember && is_plain_variable(tokens_, *symbol)) {
       report(diag::kHiddenBuiltin, at,
              fmt::format("the variable '{}' of line {} hides the built-in one", token.text,
@@ -140,7 +140,12 @@ void Resolver::builtin(TokenId at, const Builtin& builtin) {
     default:
       break;
   }
+  use(at, builtin);
+}
+
+void Resolver::use(TokenId at, const Builtin& builtin) {
   names_.meanings[at].builtin = &builtin;
+  names_.used.emplace(context_.process, builtin.name);
 }
 
 // From RungeKutta1 to RungeKutta, the macros had variables of their own in scope.
@@ -168,6 +173,7 @@ void Resolver::unknown(TokenId at) {
   // It may be declared in a way that we do not follow, such as a template parameter.
   for (TokenId other = 0; other < tokens_.size(); ++other) {
     if (!tokens_[other].is(name)) continue;
+    if (names_[other].symbol != nullptr) return;
     const Token& previous = tokens_[other - 1];
     if (previous.is_any({"*", "&", "&&", ">", "...", "::", "[", "~"}) &&
         !tokens_[other + 1].is("("))
@@ -205,7 +211,7 @@ void Resolver::member(TokenId at) {
   const Builtin* builtin = find_member(name);
   if (builtin != nullptr && !builtin->needs_this &&
       (type == "ProcessType" || !scopes_.is_member(name))) {
-    names_.meanings[at].builtin = builtin;
+    use(at, *builtin);
   }
 }
 
@@ -216,7 +222,7 @@ void Resolver::member_of(TokenId at, const Scope& scope, std::string_view owner)
   if (const Builtin* builtin = find_member(name)) {
     const bool fits = name == "Number" ? &scope == &scopes_.queue() : scope.process != nullptr;
     if (fits && (behind_this || !builtin->needs_this)) {
-      names_.meanings[at].builtin = builtin;
+      use(at, *builtin);
       return;
     }
   }

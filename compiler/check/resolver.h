@@ -54,6 +54,7 @@ class Resolver {
   void visit_function(const Node& function);
   void visit_lambda(const Node& lambda);
   void visit_local(const Node& node);
+  void visit_declarator(const Node& node, const Declarator& declarator);
   void visit_statement(const Node& statement);
   void visit_expression(const Node& node, Span span);
 
@@ -62,6 +63,7 @@ class Resolver {
   const Symbol* lookup(TokenId at);
   bool is_forgotten_this(TokenId at, const Symbol& field);
   void builtin(TokenId at, const Builtin& builtin);
+  void use(TokenId at, const Builtin& builtin);
   void runge_kutta(TokenId at);
   void unknown(TokenId at);
   void field_of_this(TokenId at);

@@ -13,6 +13,7 @@ void check_statements(const Checked& checked, Diagnostics& diagnostics);
 void check_locals(const Checked& checked, Diagnostics& diagnostics);
 // Returns each `break` that leaves a phase.
 std::unordered_set<const Node*> check_flow(const Checked& checked, Diagnostics& diagnostics);
+void check_old_c(const Checked& checked, Diagnostics& diagnostics);
 void check_reachable(const Checked& checked, Diagnostics& diagnostics);
 std::vector<const Body*> sort_routines(const Checked& checked, Diagnostics& diagnostics);
 Order find_order(const Checked& checked, Diagnostics& diagnostics);

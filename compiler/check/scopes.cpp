@@ -82,7 +82,9 @@ Symbol& Scopes::add(Kind kind, TokenId name, const Node& node, Scope& scope) {
                                       tokens_[other.token].where.line));
     }
   }
-  return enter(token.text, {kind, scope.home, name, item_, scope.process, &node}, scope);
+  Symbol& added = enter(token.text, {kind, scope.home, name, item_, scope.process, &node}, scope);
+  names_.meanings[name].symbol = &added;
+  return added;
 }
 
 Symbol& Scopes::enter(std::string_view name, Symbol symbol, Scope& scope) {
@@ -146,9 +148,7 @@ void Scopes::declare_types(const Node& node, Scope& scope) {
     Scope scoped{Home::kLocal};
     for (const Span it : tokens_.split(tokens_.inside(body))) {
       const bool is_scoped = tokens_[at + 1].is_any({"class", "struct"});
-      // Marked, so that a scoped enumerator is not taken for a built-in name.
-      names_.meanings[it.begin].symbol =
-          &add(Kind::kEnumerator, it.begin, node, is_scoped ? scoped : scope);
+      add(Kind::kEnumerator, it.begin, node, is_scoped ? scoped : scope);
     }
   }
   for (const Node& body : node.children) {
@@ -185,6 +185,15 @@ void Scopes::declare_parameters(const Node& owner, Span parameters, Scope& scope
   for (Declaration& parsed : parse_parameters(tokens_, parameters)) {
     const Declaration& kept = names_.parameters.emplace_back(std::move(parsed));
     declare(owner, kept, kept.declarators[0], scope);
+  }
+}
+
+void Scopes::declare_template_parameters(const Node& owner, Scope& scope) {
+  const TokenId open = owner.span.begin + 1;
+  if (!tokens_[owner.span.begin].is("template")) return;
+  for (const Span item : tokens_.split_parameters({open + 1, tokens_.skip_angles(open) - 1})) {
+    const TokenId name = tokens_.find(item, "=") - 1;
+    if (name > item.begin && tokens_[name].is_name()) add(Kind::kType, name, owner, scope);
   }
 }
 

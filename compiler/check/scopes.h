@@ -42,6 +42,7 @@ class Scopes {
   void declare(const Node& node, const Declaration& declaration, const Declarator& declarator,
                Scope& scope);
   void declare_parameters(const Node& owner, Span parameters, Scope& scope);
+  void declare_template_parameters(const Node& owner, Scope& scope);
   Symbol& add(Symbol::Kind kind, TokenId name, const Node& node, Scope& scope);
 
  private:

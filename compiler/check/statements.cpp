@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "check/rules.h"
+#include "source/limits.h"
 
 namespace csimc {
 namespace {
@@ -17,8 +19,11 @@ class StatementChecker {
   StatementChecker(const Checked& checked, const Body& body, Diagnostics& diagnostics)
       : checked_(checked), tokens_(checked.model.tokens), body_(body), diagnostics_(diagnostics) {}
 
-  void check() {
+  // Returns the number of states that the body needs.
+  std::size_t check() {
+    std::size_t states = 1;
     walk_statements(*body_.block, [&](const Node& node) {
+      if (is_wait(checked_.names.statement(node))) ++states;
       if (checked_.names.statement(node) != Statement::kNone) {
         check_statement(node, *checked_.names[node.name].builtin);
       } else if (node.kind == kStatement && node.children.size() > 1) {
@@ -30,9 +35,11 @@ class StatementChecker {
       }
       if (const auto call = find_routine_call(checked_.model, checked_.names, node)) {
         check_place(call->arguments.begin - 2, false);
+        ++states;
       }
     });
     if (body_.kind == Body::Kind::kPhase && body_.process->is_classic) check_classic_waits();
+    return states;
   }
 
  private:
@@ -144,8 +151,19 @@ class StatementChecker {
 }  // namespace
 
 void check_statements(const Checked& checked, Diagnostics& diagnostics) {
-  for (const Body& body : checked.names.bodies)
-    StatementChecker(checked, body, diagnostics).check();
+  std::map<TokenId, std::size_t> states;  // by the name of a process or a routine
+  for (const Body& body : checked.names.bodies) {
+    const std::size_t count = StatementChecker(checked, body, diagnostics).check();
+    if (body.kind == Body::Kind::kPhase) states[body.process->name] += count;
+    if (body.kind == Body::Kind::kRoutine) states[body.definition->name] += count;
+  }
+  for (const auto& [name, count] : states) {
+    if (count <= kMaxStates) continue;
+    const Token& token = checked.model.tokens[name];
+    diagnostics.report(diag::kTooManyWaits, token.where,
+                       fmt::format("{} has more than {} phases and waits", token.text, kMaxStates),
+                       "move some of them into routines");
+  }
 }
 
 }  // namespace csimc

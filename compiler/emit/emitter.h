@@ -25,7 +25,8 @@ class Emitter {
   // What the code at hand stands in.
   struct Context {
     const Process* process = nullptr;
-    bool in_struct = false;  // the process is `this`, and its members hide the model's globals
+    bool in_struct = false;  // the process is `this`
+    bool qualifies = false;  // members that the model has not asked for could hide its globals
     const Machine* machine = nullptr;
     std::size_t phase = 0;
     bool tracks_place = false;  // csim_at is in scope
@@ -66,6 +67,8 @@ class Emitter {
   void member_function(const Process& process, const Node& function);
   void start_function(const Process& process);
   void label_function(const Process& process);
+
+  bool can_be_allocated(const Process& process) const;
   bool has_own_time(const Process& process) const;
 
   // machines.cpp: saved locals, step functions and routines
@@ -88,6 +91,7 @@ class Emitter {
   // statements.cpp: C++'s
   void function(const Node& node);
   void function_body(const Node& function);
+  Context nested_context() const;
   void member(const Node& node);
   void statement(const Node& node);
   void substatement(const Node& node);
@@ -104,6 +108,7 @@ class Emitter {
   // waits.cpp: C-SIM's
   void simulation_statement(const Node& node);
   void end_phase(const Node& node, Statement statement, const std::vector<Span>& arguments);
+  void set_delay(Span delay);
   void leave(std::string_view how);
   void leave_as_assigned();
   void wait(const Node& node, Statement statement, const std::vector<Span>& arguments);
@@ -149,6 +154,7 @@ class Emitter {
   TokenId builtin(TokenId at, const Builtin& builtin);
   TokenId start(TokenId at);
   TokenId interrupt(TokenId at);
+  bool needs_qualifying(TokenId at) const;
   void symbol(TokenId at, const Symbol& symbol);
   void label(const LabelUse& use);
   void lambda(const Node& node);
@@ -189,6 +195,8 @@ class Emitter {
   bool has_waiters_ = false;
   bool is_classic_run_ = false;
   std::vector<TokenId> places_;
+  std::unordered_map<TokenId, std::size_t> place_numbers_;
+  std::set<const Process*> computed_labels_;  // null stands for any
   std::size_t parameters_written_ = 0;
   std::set<std::string> exits_;  // labels at the end of the step function at hand
 };

@@ -1,25 +1,9 @@
-#include <algorithm>
-#include <cctype>
+
 
 #include "emit/emitter.h"
 #include "source/directives.h"
 
 namespace csimc {
-namespace {
-
-bool has_field(const Tokens& tokens, const Process& process, std::string_view name) {
-  const auto declares = [&](const Declaration& declaration) {
-    return std::ranges::any_of(declaration.declarators,
-                               [&](const Declarator& it) { return tokens[it.name].is(name); });
-  };
-  return std::ranges::any_of(parse_parameters(tokens, process.parameters.span), declares) ||
-         std::ranges::any_of(process.members, [&](const Node& member) {
-           return tokens[member.name].is(name) ||
-                  (member.declaration && declares(*member.declaration));
-         });
-}
-
-}  // namespace
 
 void Emitter::expression(Span span) {
   for (TokenId at = span.begin; at < span.end;) {
@@ -72,16 +56,21 @@ TokenId Emitter::piece(TokenId at) {
   return at + 1;
 }
 
+// Behind a type, the name is being declared.
+bool Emitter::needs_qualifying(TokenId at) const {
+  const Token& previous = tokens_[at - 1];
+  return context_.qualifies && !previous.is("::") && !previous.is_type_keyword() &&
+         !(previous.is_name() && previous.on_line_of(tokens_[at]));
+}
+
 void Emitter::symbol(TokenId at, const Symbol& symbol) {
   const Token& token = tokens_[at];
   std::string prefix;
   if (symbol.home == Symbol::Home::kField && !context_.in_struct && !tokens_[at - 1].is(".")) {
-    prefix =
-        struct_name("process", *symbol.process) + "::";  // a type or a constant among the fields
-  } else if (symbol.home == Symbol::Home::kGlobal && context_.in_struct &&
-             (std::islower(static_cast<unsigned char>(token.text[0])) != 0 ||
-              has_field(tokens_, *context_.process, token.text))) {
-    prefix = " ::";  // the runtime's members are in lower case
+    // A type or a constant among the fields.
+    prefix = struct_name("process", *symbol.process) + "::";
+  } else if (symbol.home == Symbol::Home::kGlobal && needs_qualifying(at)) {
+    prefix = " ::";
   }
   const bool is_main = symbol.home == Symbol::Home::kGlobal && token.is("main");
   out_.replace(token, is_main ? "csim_main" : prefix + std::string(token.text));
@@ -104,8 +93,7 @@ TokenId Emitter::builtin(TokenId at, const Builtin& builtin) {
     text = fmt::format("csim::Ref<{}>(*{})", struct_name("process", *context_.process), self());
   } else if (builtin.kind == kComputed) {
     text = fmt::format("csim::lang::{}()", builtin.name);
-  } else if (builtin.text.empty() && context_.in_struct && !tokens_[at - 1].is("::") &&
-             has_field(tokens_, *context_.process, builtin.name)) {
+  } else if (builtin.text.empty() && needs_qualifying(at)) {
     text = " ::" + text;
   }
   out_.replace(token, text);

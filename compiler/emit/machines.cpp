@@ -31,7 +31,8 @@ void Emitter::local_type(const Declaration& declaration, const Declarator& decla
                  !declarator.initialiser.empty()) {
         const Span values = declarator.initialiser;
         const bool is_text = tokens_[values.begin].kind == Token::Kind::kLiteral &&
-                             tokens_[declarator.name - 1].is("char");
+                             !declarator.is_pointer &&
+                             tokens_[declaration.specifiers.end - 1].is("char");
         const Span list =
             tokens_[values.begin].is("{") && declarator.form == Declarator::Form::kEquals
                 ? tokens_.inside(values.begin)
@@ -103,7 +104,7 @@ std::string Emitter::frame_type(const Machine& machine) const {
 }
 
 void Emitter::routine_frame(const Machine& machine) {
-  const Inside inside(*this, {.process = machine.process, .at_top = false});
+  const Inside inside(*this, {.process = machine.process, .qualifies = true, .at_top = false});
   const Node& routine = *machine.routine;
   const Span parameters = find_parameters(tokens_, routine.name);
   out_.line();
@@ -142,7 +143,9 @@ void Emitter::bind_parameters(const Node& routine, Span used_in) {
 }
 
 void Emitter::routine_function(const Machine& machine) {
-  const Inside inside(*this, {machine.process, false, &machine, 0, true, false});
+  const Inside inside(
+      *this,
+      {.process = machine.process, .machine = &machine, .tracks_place = true, .at_top = false});
   const Node& routine = *machine.routine;
   const std::string caller = machine.process != nullptr
                                  ? struct_name("machine", *machine.process) + "* const csim_self"
@@ -174,7 +177,7 @@ void Emitter::scratch_variables() {
 
 void Emitter::machine_struct(const Machine& machine) {
   const Process& process = *machine.process;
-  const Inside inside(*this, {.process = &process, .at_top = false});
+  const Inside inside(*this, {.process = &process, .qualifies = true, .at_top = false});
   std::string phases;
   std::string places;
   std::string labels;
@@ -216,7 +219,8 @@ void Emitter::machine_struct(const Machine& machine) {
 
 void Emitter::step_function(const Machine& machine) {
   const Process& process = *machine.process;
-  const Inside inside(*this, {&process, false, &machine, 0, true, false});
+  const Inside inside(
+      *this, {.process = &process, .machine = &machine, .tracks_place = true, .at_top = false});
   exits_.clear();
   out_.line();
   line("[[gnu::{}]] inline void csim_step({}* const csim_self) {{",
@@ -228,6 +232,7 @@ void Emitter::step_function(const Machine& machine) {
   line("  [[maybe_unused]] csim::lang::Ending csim_end;");
   line("  int csim_at = 0;");
   scratch_variables();
+  const bool has_time = has_own_time(process);
   line("  try {{");
   if (process.is_classic && !process.phases.empty()) {
     bind_borrowed({process.phases.front().body.span.begin, process.phases.back().body.span.end});
@@ -245,13 +250,14 @@ void Emitter::step_function(const Machine& machine) {
   }
   line("      default: __builtin_unreachable();");
   line("    }}");
-  const bool has_label = uses("Phase") && uses_builtin(checked_, process, "Phase");
+  const bool has_label = names_.uses(process, "Phase");
   for (const Phase& phase : process.phases) {
     out_.replace(tokens_[phase.body.span.begin],
                  state_label(static_cast<int>(context_.phase)) + ": csim_resume = 0;");
     if (has_label) add(" csim_self->csim_label = {};", label_value(process, context_.phase));
+    if (has_time) add(" csim_self->csim_time = csim::lang::SystemTime;");
     block(phase.body);
-    has_label || has_own_time(process) ? leave_as_assigned() : add(" __builtin_unreachable();");
+    has_label || has_time ? leave_as_assigned() : add(" __builtin_unreachable();");
     ++context_.phase;
   }
   step_exits(machine);

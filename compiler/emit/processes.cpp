@@ -31,7 +31,7 @@ void Emitter::labels(const Process& process) {
 }
 
 void Emitter::data_struct(Node::Kind kind) {
-  const Inside inside(*this, {.at_top = false});
+  const Inside inside(*this, {.qualifies = true, .at_top = false});
   out_.line();
   line("struct csim_{0} : csim::{0} {{", kind == kJobData ? "Job" : "Queue");
   line("  csim_{}() {{}}", kind == kJobData ? "Job" : "Queue");
@@ -56,7 +56,8 @@ void Emitter::data_struct(Node::Kind kind) {
 }
 
 void Emitter::process_struct(const Process& process) {
-  const Inside inside(*this, {.process = &process, .in_struct = true, .at_top = false});
+  const Inside inside(*this,
+                      {.process = &process, .in_struct = true, .qualifies = true, .at_top = false});
   const std::string name = struct_name("process", process);
   const Span parameters = process.parameters.span;
   out_.line();
@@ -65,7 +66,7 @@ void Emitter::process_struct(const Process& process) {
   stored_parameters(parameters, false);
   for (const Node& member : process.members) process_member(member);
   write_barrier_member();
-  if (uses_builtin(checked_, process, "Phase")) line("  int csim_label = 0;");
+  if (names_.uses(process, "Phase")) line("  int csim_label = 0;");
   if (has_own_time(process)) line("  double csim_time = 0;");
   out_.move_to(tokens_[process.name]);
   add(" explicit inline {}(", name);
@@ -74,7 +75,8 @@ void Emitter::process_struct(const Process& process) {
 
   context_.in_struct = false;
   out_.move_to(tokens_[process.name]);
-  if (process.is_classic) add(" inline csim::Ref<{}> {}();", name, struct_name("make", process));
+  if (can_be_allocated(process))
+    add(" inline csim::Ref<{}> {}();", name, struct_name("make", process));
   add(" inline csim::Ref<{}> {}(double csim_delay{}", name, struct_name("start", process),
       parameters.empty() ? "" : ", ");
   parameter_list(parameters, true);
@@ -146,7 +148,8 @@ void Emitter::forwarded(Span parameters, bool as_initialisers) {
 }
 
 void Emitter::constructor(const Process& process) {
-  const Inside inside(*this, {.process = &process, .in_struct = true, .at_top = false});
+  const Inside inside(*this,
+                      {.process = &process, .in_struct = true, .qualifies = true, .at_top = false});
   out_.line();
   out_.move_to(tokens_[process.name]);
   add("inline {0}::{0}(", struct_name("process", process));
@@ -173,7 +176,8 @@ void Emitter::constructor(const Process& process) {
 
 // The return type goes last, where it may be one of the process's own.
 void Emitter::member_function(const Process& process, const Node& function) {
-  const Inside inside(*this, {.process = &process, .in_struct = true, .at_top = false});
+  const Inside inside(*this,
+                      {.process = &process, .in_struct = true, .qualifies = true, .at_top = false});
   const Span head = function[0].span;
   const Span parameters = find_parameters(tokens_, function.name);
   out_.line();
@@ -191,7 +195,7 @@ void Emitter::member_function(const Process& process, const Node& function) {
 }
 
 void Emitter::start_function(const Process& process) {
-  const Inside inside(*this, {.at_top = false});
+  const Inside inside(*this, {.qualifies = true, .at_top = false});
   const std::string reference = fmt::format("csim::Ref<{}>", struct_name("process", process));
   const std::string machine = struct_name("machine", process);
   out_.line();
@@ -202,13 +206,16 @@ void Emitter::start_function(const Process& process) {
   add(") {{ return csim::lang::StartAfter<{}>(csim_delay", machine);
   forwarded(process.parameters.span, false);
   add("); }}");
-  if (!process.is_classic) return;
+  if (!can_be_allocated(process)) return;
   line("inline {0} {1}() {{ return {0}(csim::lang::layer<csim::Population<{2}>>().make()); }}",
        reference, struct_name("make", process), machine);
 }
 
 // The state of a label that is computed, or that THIS Phase holds.
 void Emitter::label_function(const Process& process) {
+  if (!computed_labels_.contains(&process) && !computed_labels_.contains(nullptr) &&
+      !names_.uses(process, "Phase"))
+    return;
   line("inline csim::ProcessState {}::of(long csim_label) {{", struct_name("labels", process));
   for (std::size_t i = 0; i < process.phases.size(); ++i) {
     out_.move_to(tokens_[process.phases[i].body.span.begin]);
@@ -218,9 +225,12 @@ void Emitter::label_function(const Process& process) {
   line("}}");
 }
 
+bool Emitter::can_be_allocated(const Process& process) const {
+  return uses("AllocInitProcess") && process.parameters.span.empty();
+}
+
 bool Emitter::has_own_time(const Process& process) const {
-  return (uses("Time") || uses("Zeit")) &&
-         (uses_builtin(checked_, process, "Time") || uses_builtin(checked_, process, "Zeit"));
+  return names_.uses(process, "Time") || names_.uses(process, "Zeit");
 }
 
 }  // namespace csimc

@@ -25,7 +25,8 @@ void Emitter::function_body(const Node& function) {
   for (TokenId at = function[0].span.begin; at < function[0].span.end; ++at) {
     tracks &= !tokens_[at].is_any({"constexpr", "consteval", "noexcept", "~"});
   }
-  const Inside inside(*this, {context_.process, context_.in_struct, nullptr, 0, tracks, false});
+  const Inside inside(*this, nested_context());
+  context_.tracks_place = tracks;
   out_.token(tokens_[body.span.begin]);
   if (tracks) add(" int csim_at = {}; try {{", place(function.span.begin));
   for (const Node& child : body.children) statement(child);
@@ -34,14 +35,28 @@ void Emitter::function_body(const Node& function) {
   if (tracks) add(" {} ", kLocateError);
   out_.token(tokens_[body.span.end - 1]);
   context_.tracks_place = false;
-  for (std::size_t i = 2; i < function.children.size(); ++i) statement(function[i]);
+  for (std::size_t i = 2; i < function.children.size(); ++i) {
+    const Node& handler = function[i];
+    expression({handler.span.begin, handler[1].span.begin});
+    add(" {{");
+    block(handler[1]);
+    add("{} }}", is_main ? " return 0;" : "");
+  }
+}
+
+// That of a function, a lambda or a class inside the code at hand.
+Emitter::Context Emitter::nested_context() const {
+  return {.process = context_.process,
+          .in_struct = context_.in_struct,
+          .qualifies = context_.qualifies,
+          .at_top = false};
 }
 
 // What may stand in a class, and a class body itself.
 void Emitter::member(const Node& node) {
   if (node.kind == kFunction) return function(node);
   if (node.kind == kClass) {
-    const Inside inside(*this, {context_.process, context_.in_struct, nullptr, 0, false, false});
+    const Inside inside(*this, nested_context());
     out_.token(tokens_[node.span.begin]);
     for (const Node& child : node.children) member(child);
     return out_.token(tokens_[node.span.end - 1]);
@@ -105,7 +120,7 @@ void Emitter::substatement(const Node& node) {
   add(" }}");
 }
 
-// A phase, and a branch of the classic If, are blocks without braces of their own.
+// A phase, a branch of the classic If and a statement with labels have no braces of their own.
 void Emitter::block(const Node& node) {
   const bool has_braces = tokens_[node.span.begin].is("{");
   has_braces ? out_.token(tokens_[node.span.begin]) : add(" {{");
@@ -155,12 +170,10 @@ void Emitter::control(const Node& node) {
       tokens_[node.span.begin + 1].is("constexpr") && !checked_.waits.contains(node);
   const bool has_init = node.kind != kWhile && node[0].kind != kEmpty;
   const Node& test = node[node.kind == kWhile ? 0 : 1];
-  if (has_init || test.declaration || node.kind == kRangeFor) {
-    mark({node.span.begin, node[node.kind == kRangeFor ? 2
-                                : node.kind == kWhile  ? 0
-                                                       : 1]
-                               .span.end});
-    if (test.kind == kEmpty) mark(node[0].span);
+  // Nothing may come between a #pragma and its loop.
+  const bool follows_directive = tokens_[node.span.begin - 1].kind == Token::Kind::kDirective;
+  if ((has_init || test.declaration || node.kind == kRangeFor) && !follows_directive) {
+    mark({node.span.begin, tokens_.skip(tokens_.find(node.span, "("))});
   }
   out_.replace(keyword, fmt::format("{}{} (", node.kind == kIf ? "if" : keyword.text,
                                     is_constexpr ? " constexpr" : ""));

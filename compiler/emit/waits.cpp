@@ -56,7 +56,7 @@ void Emitter::end_phase(const Node& node, Statement statement, const std::vector
   const Process& process = *context_.process;
   if (label < arguments.size()) {
     assign("next", arguments[label]);
-  } else if (uses("Phase") && uses_builtin(checked_, process, "Phase")) {
+  } else if (names_.uses(process, "Phase")) {
     add(" csim_end.next = {}::of(csim_self->csim_label);", struct_name("labels", process));
   } else if (context_.machine->routine != nullptr) {
     add(" csim_end.next = csim_self->csim_phase_of[csim_state];");
@@ -65,8 +65,17 @@ void Emitter::end_phase(const Node& node, Statement statement, const std::vector
         phase_constant(process, context_.phase));
   }
   if (statement == kPassivate) return leave("Passivated");
-  statement == kNext ? add(" csim_end.delay = 0;") : assign("delay", arguments.back());
+  statement == kNext ? add(" csim_end.delay = 0;") : set_delay(arguments.back());
   leave(statement == kScheduleNextAfter ? "Scheduled" : "Delayed");
+}
+
+// A routine checks its delay itself, so that an error names its line and not that of its call.
+void Emitter::set_delay(Span delay) {
+  add(" csim_end.delay = ");
+  expression(delay);
+  add(";");
+  if (context_.machine->routine != nullptr)
+    add(" csim::lang::simulation.deadline_after(csim_end.delay);");
 }
 
 // `how` names an Outcome.
@@ -80,8 +89,8 @@ void Emitter::leave_as_assigned() {
   const Process& process = *context_.process;
   const std::string labels = struct_name("labels", process);
   add(" {{ csim_end.next = {}::{};", labels,
-      uses_builtin(checked_, process, "Phase") ? "of(csim_self->csim_label)"
-                                               : phase_constant(process, context_.phase));
+      names_.uses(process, "Phase") ? "of(csim_self->csim_label)"
+                                    : phase_constant(process, context_.phase));
   add(" csim_end.delay = {};",
       has_own_time(process) ? "csim_self->csim_time - csim::lang::SystemTime" : "0");
   leave("Delayed");
@@ -106,9 +115,8 @@ void Emitter::resume(const Node& node) {
 
 void Emitter::wait(const Node& node, Statement statement, const std::vector<Span>& arguments) {
   if (statement == kDelay) {
-    add(" csim_end.delay = ");
-    expression(arguments[0]);
-    add("; csim_end.next = {}; csim_resume = {};", runtime_state(node), lowered_.states.at(&node));
+    set_delay(arguments[0]);
+    add(" csim_end.next = {}; csim_resume = {};", runtime_state(node), lowered_.states.at(&node));
     leave(context_.machine->routine != nullptr ? "Paused" : "Delayed");
     return resume(node);
   }

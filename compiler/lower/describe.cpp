@@ -86,7 +86,7 @@ std::string draw_phases(const Lowered& lowered) {
       text += fmt::format("    {}_{} [label={}];\n", id, i,
                           string_literal(model.tokens.text(process.phases[i].label)));
     }
-    if (uses_builtin(lowered.checked, process, "Terminate")) {
+    if (lowered.checked.names.uses(process, "Terminate")) {
       text += fmt::format("    {}_end [shape=point, peripheries=2];\n", id);
     }
     if (!process.is_classic) text += fmt::format("    {0}_start -> {0}_0;\n", id);

@@ -53,7 +53,8 @@ class NamePlanner {
       const Node& function = *body.definition;
       const std::string_view name =
           tokens_[body.kind == Body::Kind::kLambda ? function.span.begin - 2 : function.name].text;
-      if (tokens_[function.name - 1].is("void") || name == "main") continue;
+      const Token& result = tokens_[function.name - 1];
+      if (result.is_type_keyword() && !result.is("auto")) continue;
       for (TokenId at = body.block->span.begin; at < body.block->span.end; ++at) {
         if (names_[at].is(Builtin::Kind::kMaker)) open.push_back(name);
         if (tokens_[at].is_word() && tokens_[at + 1].is("("))

@@ -52,6 +52,16 @@ std::string_view leading_word(std::string_view text) {
   return {text.begin(), std::ranges::find_if_not(text, is_word_character)};
 }
 
+bool is_standard_include(std::string_view line) {
+  constexpr std::string_view kStart = "#include <";
+  if (!line.starts_with(kStart)) return false;
+  const std::string_view name = leading_word(line.substr(kStart.size()));
+  const auto is_upper = [](unsigned char c) { return std::isupper(c) != 0; };
+  // What <cassert> means depends on where it stands.
+  return line.substr(kStart.size() + name.size()).starts_with('>') && name != "cassert" &&
+         std::ranges::none_of(name, is_upper);
+}
+
 std::string string_literal(std::string_view text) {
   std::string literal = "\"";
   for (const char c : text) {

@@ -21,6 +21,9 @@ std::vector<Directive> find_directives(std::string_view text);
 // The offset behind the raw string whose opening quote is at `quote`, or the end of the text.
 std::size_t raw_string_end(std::string_view text, std::size_t quote);
 
+// Whether `line` includes a header of the C++ library that may stand anywhere, such as <vector>.
+bool is_standard_include(std::string_view line);
+
 // `text` as a C++ string literal.
 std::string string_literal(std::string_view text);
 

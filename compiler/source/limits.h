@@ -10,5 +10,7 @@ inline constexpr std::size_t kMaxSourceSize = std::size_t{4} << 20;
 inline constexpr int kMaxIncludeDepth = 64;
 // Brackets inside one another, and likewise statements; each `else if` is one level.
 inline constexpr int kMaxNesting = 1000;
+// Phases, waits and calls of routines in one process or routine: what a ProcessState can count.
+inline constexpr std::size_t kMaxStates = 65535;
 
 }  // namespace csimc

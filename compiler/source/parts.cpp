@@ -54,6 +54,8 @@ std::optional<std::string> Parts::replacement(const Directive& directive, const 
 
   const std::string_view name = included_name(directive.rest);
   if (is_macro_library(name)) return "";
+  if (name.ends_with("XSimView.h"))
+    return "#error XSimView is gone; the option --html draws and replays the model";
   const bool is_part = name.ends_with(".csim") || name.ends_with(".c");
   // The C++ compiler looks for headers beside the main file only.
   if (!is_part && (depth == 0 || !directive.rest.starts_with('"'))) return std::nullopt;

@@ -85,9 +85,10 @@ class Sieve {
   }
 
   void add_include(std::string_view line) {
-    if (source_.text.size() > kMaxSourceSize) return;
+    line = line.substr(0, line.find(" /* clang -E"));
+    if (is_standard_include(line) || source_.text.size() > kMaxSourceSize) return add_line(line);
     for (const auto& [name, definition] : macros_) add_line(definition);
-    add_line(line.substr(0, line.find(" /* clang -E")));
+    add_line(line);
     for (const auto& [name, definition] : macros_) add_line(fmt::format("#undef {}", name));
   }
 

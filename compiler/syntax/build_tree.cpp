@@ -79,14 +79,14 @@ class TreeBuilder {
   }
 
   Node function(Node::Kind kind, Grammar::ExpressionContext* head,
-                Grammar::FunctionBodyContext* body) {
-    Node node{kind, {span_of(head).begin, span_of(body).end}};
+                Grammar::FunctionBodyContext* definition) {
+    Node node{kind, {span_of(head).begin, span_of(definition).end}};
     node.name = find_function_name(tokens(), span_of(head));
-    const TokenId open = id_of(body->start);
+    const TokenId open = id_of(definition->start);
     node = with(std::move(node), expression(head),
-                block({open, tokens().skip(open)}, body->statement()));
+                block({open, tokens().skip(open)}, definition->statements()));
     node.children[0].declaration.reset();
-    for (auto* it : body->handler()) node.children.push_back(handler(it));
+    for (auto* it : definition->handler()) node.children.push_back(handler(it));
     return node;
   }
 
@@ -119,7 +119,7 @@ class TreeBuilder {
     for (auto* context : contexts) {
       const TokenId first = id_of(context->start) + 1;
       const Span label = tokens()[first].is("(") ? tokens().inside(first) : Span{first, first + 1};
-      phases.push_back({label, block(span_of(context), context->statement())});
+      phases.push_back({label, block(span_of(context), context->statements())});
     }
     return phases;
   }
@@ -146,15 +146,31 @@ class TreeBuilder {
     return node;
   }
 
-  Node block(Span span, const std::vector<Grammar::StatementContext*>& statements) {
+  // `parts` holds statements and marks.
+  Node block(Span span, const Context* parts) {
     Node node{kBlock, span};
-    node.children.reserve(statements.size());
-    for (auto* context : statements) node.children.push_back(statement(context));
+    node.children.reserve(parts->children.size());
+    for (auto* part : parts->children) {
+      auto* const it = dynamic_cast<Grammar::StatementContext*>(part);
+      node.children.push_back(it != nullptr ? statement(it)
+                                            : mark(*static_cast<Grammar::MarkContext*>(part)));
+    }
     return node;
   }
 
+  Node body(Grammar::BodyContext* context) {
+    return context->children.size() == 1 ? statement(context->statement())
+                                         : block(span_of(context), context);
+  }
+
+  Node mark(Grammar::MarkContext& context) {
+    if (context.Directive() != nullptr) return node_of(kDirective, &context);
+    if (context.Label() != nullptr) return {kLabel, span_of(&context), id_of(context.start)};
+    return with(node_of(kCase, &context), expression(context.expression()));
+  }
+
   Node block(Grammar::BlockContext* context) {
-    return block(span_of(context), context->statement());
+    return block(span_of(context), context->statements());
   }
 
   Node handler(Grammar::HandlerContext* context) {
@@ -169,16 +185,12 @@ class TreeBuilder {
     if (auto* it = context->jump()) {
       return with({kJump, span_of(it), id_of(it->start)}, expression(it->expression()));
     }
-    if (auto* it = context->label()) {
-      if (it->Label() != nullptr) return {kLabel, span_of(it), id_of(it->start)};
-      return with(node_of(kCase, it), expression(it->expression()));
-    }
     if (auto* it = context->tryStatement()) {
       Node node = with(node_of(kTry, it), block(it->block()));
       for (auto* each : it->handler()) node.children.push_back(handler(each));
       return node;
     }
-    if (context->directive() != nullptr) return node_of(kDirective, context);
+
     return with_classic_waiting(control(context));
   }
 
@@ -194,28 +206,24 @@ class TreeBuilder {
   Node control(Grammar::StatementContext* context) {
     if (auto* it = context->ifStatement()) {
       std::vector<Node> parts = header(it->header(), 2);
-      return with(node_of(kIf, it), std::move(parts[0]), std::move(parts[1]),
-                  statement(it->statement(0)),
-                  it->Else() != nullptr ? statement(it->statement(1)) : Node{});
+      return with(node_of(kIf, it), std::move(parts[0]), std::move(parts[1]), body(it->body(0)),
+                  it->Else() != nullptr ? body(it->body(1)) : Node{});
     }
     if (auto* it = context->classicIf()) {
       auto* otherwise = it->classicElse();
       return with(
           node_of(kIf, it), Node{}, expression(it->expression()),
-          block(span_of(it->classicThen()), it->classicThen()->statement()),
-          otherwise != nullptr ? block(span_of(otherwise), otherwise->statement()) : Node{});
+          block(span_of(it->classicThen()), it->classicThen()->statements()),
+          otherwise != nullptr ? block(span_of(otherwise), otherwise->statements()) : Node{});
     }
     if (auto* it = context->switchStatement()) {
-      return with({kSwitch, span_of(it), kNoToken, header(it->header(), 2)},
-                  statement(it->statement()));
+      return with({kSwitch, span_of(it), kNoToken, header(it->header(), 2)}, body(it->body()));
     }
     if (auto* it = context->whileStatement()) {
-      return with({kWhile, span_of(it), kNoToken, header(it->header(), 1)},
-                  statement(it->statement()));
+      return with({kWhile, span_of(it), kNoToken, header(it->header(), 1)}, body(it->body()));
     }
     if (auto* it = context->doStatement()) {
-      return with(node_of(kDo, it), statement(it->statement()),
-                  std::move(header(it->header(), 1)[0]));
+      return with(node_of(kDo, it), body(it->body()), std::move(header(it->header(), 1)[0]));
     }
     return for_statement(context->forStatement());
   }
@@ -237,7 +245,7 @@ class TreeBuilder {
       range.declaration.reset();
       node.children.push_back(std::move(range));
     }
-    return with(std::move(node), statement(context->statement()));
+    return with(std::move(node), body(context->body()));
   }
 
   // The `count` parts between a header's semicolons. It is the first that may be left out.
@@ -310,7 +318,7 @@ class TreeBuilder {
         head.children.assign(std::make_move_iterator(own), std::make_move_iterator(bodies.end()));
         bodies.erase(own, bodies.end());
         bodies.push_back(with({kLambda, {captures, span.end}}, std::move(head),
-                              block(span, lambda->statement())));
+                              block(span, lambda->statements())));
       } else if (auto* body = nested->members()) {
         bodies.push_back({kClass, span, class_name({id_of(context->start), span.begin}),
                           members(body->declaration())});

@@ -75,6 +75,8 @@ constexpr Group kGroups[] = {
     {"", kRetired, "Unlink UnlinkFirst LinkBehind LinkFirst",
      "use Activate, Interrupt, Suspend or Kill for a process, and Remove or Insert for a job"},
     {"", kRetired, "InsertLast", "write 'Insert(job, queue)'"},
+    {"", kRetired, "MomentParameter MomentParamter",
+     "set h->TableLength, or give it to NewHistogram"},
     {"", kRetired, "JobHeader", "remove it: JobData holds only the model's own fields"},
     {"", kRetired, "ProcessorTyp", "write 'ProcessorType', made by NewProcessor()"},
     {"", kRetired, "EndsimulationLabel", "end the phase with NextAfter, or the run with Stop()"},

@@ -49,20 +49,28 @@ class Respeller {
 
   bool open_data() {
     const Token& word = in_[at_];
-    if (!word.is_any({"JobData", "QueueData", "ProcessData"})) return false;
+    const bool is_retired = word.is("Process") && in_[at_ + 1].is("(") && in_[at_ + 3].is(")");
+if (!is_retired && !word.is_any({"JobData", "QueueData", "ProcessData"})) return false;
     const Token& previous = in_[at_ - 1];
     if (previous.on_line_of(word) && !previous.is_any({";", "}"})) return false;
-    const TokenId body = at_ + (word.is("ProcessData") ? 4 : 1);
+    const bool has_name = word.text.starts_with("Process");
+const TokenId body = at_ + (has_name ? 4 : 1);
     if (!in_[body].is_word() && !in_[body].is("}")) return false;
-    if (word.is("ProcessData") ? !in_[at_ + 1].is("(") : declares_type(in_, word.text))
+    if (has_name ? !in_[at_ + 1].is("(") : declares_type(in_, word.text))
       return false;
-    while (at_ < body) out_.add(in_[at_++]);
+    if (is_retired) {
+diagnostics_.report(diag::kRetiredName, word.where, "'Process(Name)' is not how a process begins", "write 'Process Name', or 'ProcessData(Name)' in the classic dialect");
+
+replace(1, "ProcessData", Grammar::Identifier);
+}
+while (at_ < body) out_.add(in_[at_++]);
     out_.add(token_behind(in_[body - 1], "{", Grammar::OpenList));
     return true;
   }
 
   bool respell_c() {
     if (ahead({"PROCESS", "("})) process_ = in_[at_ + 2].text;
+    if (ahead({"EndSimulation"})) process_ = {};
     if (ahead({"union", "ProcTag", "{"})) {
       while (at_ < in_.size() && !in_[at_].is("}")) ++at_;
       while (at_ < in_.size() && !in_[at_++].is(";")) {
@@ -106,8 +114,25 @@ class Respeller {
     return true;
   }
 
+  // The same text, from the source, which outlives this pass.
+  std::string_view spelling_of(std::string_view word) const {
+    for (TokenId at = 0; at < in_.size(); ++at) {
+      if (in_[at].is(word)) return in_[at].text;
+    }
+    return {};
+  }
+
   void running_process() {
     const Token& pointer = in_[at_ + 2];
+    const std::string type =
+        fmt::format("{}Typ", pointer.text.substr(0, pointer.text.rfind("Ptr")));
+    if (process_.empty() && !spelling_of(type).empty()) {
+      // In a function that a phase calls: ServerTyp(Self).
+      replace(0, spelling_of(type), Grammar::Identifier);
+      out_.add(token_behind(in_[at_], "(", Grammar::OpenParen));
+      replace(3, "Self", Grammar::Identifier);
+      return out_.add(token_behind(pointer, ")", Grammar::CloseParen));
+    }
     if (!pointer.is_any({"ProcPtr", "ProcessPtr", fmt::format("{}Ptr", process_)})) {
       diagnostics_.report(
           diag::kMisplacedThis, in_[at_].where,

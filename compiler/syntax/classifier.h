@@ -54,7 +54,7 @@ class Classifier {
   const Token& ahead(TokenId count = 1) const { return in_[at_ + count]; }
   const Token& previous() const { return in_[at_ - 1]; }
   bool is_keyword(std::string_view word) const {
-    return here().is(word) && !own_types_.contains(word);
+    return here().is(word) && (ahead().is_type_keyword() || !own_types_.contains(word));
   }
   bool at_phase() const;
   void take(std::size_t type);

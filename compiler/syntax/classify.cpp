@@ -10,7 +10,8 @@ struct Classifier::Head {
   bool has_assignment = false;
   bool has_parens = false;
   bool has_colon = false;
-  bool has_trailer = false;  // a return type or a constraint behind the parameters
+  bool has_trailer = false;         // a return type or a constraint behind the parameters
+  TokenId wrapped_name = kNoToken;  // as in int (*name)(int)
   bool opens_class = false;
   bool opens_lambda = false;
 };
@@ -110,10 +111,6 @@ void Classifier::declaration(TokenId end, Level level) {
 bool Classifier::simulation_declaration(TokenId end, Level level) {
   const bool has_argument = ahead().is("(");
   const Token& behind_argument = in_[in_.skip(at_ + 1)];
-  if (here().is("Process") && has_argument) {
-    give_up(diag::kRetiredName, "'Process(Name)' is not how a process begins",
-            "write 'Process Name', or 'ProcessData(Name)' in the classic dialect");
-  }
   if (here().is("JobType") && ahead().is("{")) {
     give_up(diag::kRetiredName, "'JobType { JobHeader; ... }' is not how jobs get their fields",
             "write 'JobData { ... };' without JobHeader");
@@ -135,6 +132,10 @@ bool Classifier::simulation_declaration(TokenId end, Level level) {
   } else if (is_keyword("Continuous") && ahead().is_word()) {
     take(Grammar::Continuous);
   } else if (is_keyword("Routine") && ahead().is_word()) {
+    if (!in_[in_.find({at_, in_.find({at_, end}, "{") + 1}, ";") - 1].is("{")) {
+      give_up(diag::kSyntax, "this routine has no body",
+              "remove it: a routine may be called above its definition");
+    }
     take(Grammar::Routine);
     level = Level::kMembers;
   } else {
@@ -240,6 +241,9 @@ void Classifier::note(Head& head, bool is_first) {
       head.has_parens = true;
       head.opens_class &= head.has_colon;
     }
+    if (ahead().is_any({"*", "&"}) && ahead(2).is_name() && in_[in_.skip(at_)].is_any({"(", "["})) {
+      head.wrapped_name = at_ + 2;
+    }
     return group();
   }
   if (token.is("[")) {
@@ -278,6 +282,9 @@ std::size_t Classifier::brace_type(const Head& head, Level level) const {
   if (level == Level::kStatement || level == Level::kBrackets || head.has_assignment ||
       !head.has_parens) {
     return Grammar::OpenList;
+  }
+  if (head.wrapped_name != kNoToken) {
+    return in_[head.wrapped_name + 1].is("(") ? Grammar::OpenFunction : Grammar::OpenList;
   }
   const bool ends_head = (head.has_trailer && !head.has_colon) ||
                          last.is_any({")", "}", "const", "volatile", "noexcept", "override",

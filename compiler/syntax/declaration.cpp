@@ -65,16 +65,16 @@ bool parse_specifiers(const Tokens& tokens, Span span, Declaration& declaration)
 }
 
 bool looks_like_parameters(const Tokens& tokens, Span inside) {
-  if (inside.empty()) return true;
-  const Span first =
-      tokens.split_parameters(inside).empty() ? inside : tokens.split_parameters(inside)[0];
+  const std::vector<Span> items = tokens.split_parameters(inside);
+  if (items.empty()) return true;
+  const Span first = items[0];
   const Token& word = tokens[first.begin];
   if (word.is_type_keyword()) return !tokens[first.begin + 1].is_any({"(", "{"});
   if (word.is_any({"const", "struct", "..."})) return true;
   // `a * b` and `a & b` are more often arguments than parameters.
   const std::optional<Declaration> parameter = parse_declaration(tokens, first);
-  return parameter &&
-         (parameter->type_name == kNoToken || parameter->declarators[0].span.size() == 1);
+  return parameter && (tokens[parameter->specifiers.end - 1].is_any({">", ">>"}) ||
+                       parameter->declarators[0].span.size() == 1);
 }
 
 // Reads the pointers and the name, and returns the token behind them.
@@ -88,7 +88,9 @@ TokenId parse_name(const Tokens& tokens, TokenId at, Declarator& declarator) {
     declarator.name = at;
     return skip_attributes(tokens, at + 1);
   }
-  const bool wraps_name = tokens[at].is("(") && tokens[at + 1].is_any({"*", "&"}) &&
+  // row(*it)[0] is a call, and Row (*it)[2] a declaration.
+  const bool is_call = tokens[at - 1].is_name() && !tokens[at].space_before;
+  const bool wraps_name = tokens[at].is("(") && !is_call && tokens[at + 1].is_any({"*", "&"}) &&
                           tokens[tokens.skip(at)].is_any({"(", "["});
   if (!wraps_name) return at;
   parse_name(tokens, at + 1, declarator);

@@ -78,6 +78,7 @@ std::optional<Model> parse(const Source& source, Diagnostics& diagnostics) {
     Grammar::ModelContext* parsed = parser.model();
     Model model = build_tree(std::move(*tokens), *parsed, diagnostics);
     model.file = source.main_file;
+    model.wants_page = source.defines_graphics;
     return model;
   } catch (const antlr4::ParseCancellationException&) {
     report_syntax_error(*tokens, stopped_at(), diagnostics);

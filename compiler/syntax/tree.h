@@ -79,6 +79,7 @@ struct Model {
   Tokens tokens;
   std::vector<Node> items;
   std::vector<Process> processes;
+  bool wants_page = false;  // it defines GraphikParameter
 };
 
 // Calls `visit` for `node` and, unless that returns false, for all nodes below it.
