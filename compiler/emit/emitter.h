@@ -167,6 +167,8 @@ class Emitter {
   std::size_t place(TokenId at);
   bool can_fail(Span span) const;
   void mark(Span span, std::string_view separator = "; ");
+  // Whether steps and starts are inlined. In a large model that takes too long to compile.
+  bool is_small() const { return model_.processes.size() <= 8; }
   bool uses(std::string_view builtin) const { return used_.contains(builtin); }
 
   template <class... Arguments>

@@ -101,7 +101,7 @@ TokenId Emitter::builtin(TokenId at, const Builtin& builtin) {
 
   const Span arguments = tokens_.inside(at + 1);
   if (builtin.kind == kDraw) {
-    add("(csim_draw_{}{}", lowered_.draws.at(at), arguments.empty() ? "" : ", ");
+    add("(csim_draws[{}]{}", lowered_.draws.at(at), arguments.empty() ? "" : ", ");
     return at + 2;
   }
   if (const auto stage = names_.stages.find(at); stage != names_.stages.end()) {

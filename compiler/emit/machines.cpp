@@ -7,12 +7,6 @@
 #include "source/directives.h"
 
 namespace csimc {
-namespace {
-
-// In a larger model, one function with all steps inlined takes too long to compile.
-constexpr std::size_t kMostInlinedProcesses = 8;
-
-}  // namespace
 
 // A declarator without its name. A local constant in it is replaced by its value.
 void Emitter::local_type(const Declaration& declaration, const Declarator& declarator) {
@@ -224,8 +218,7 @@ void Emitter::step_function(const Machine& machine) {
   exits_.clear();
   out_.line();
   line("[[gnu::{}]] inline void csim_step({}* const csim_self) {{",
-       model_.processes.size() <= kMostInlinedProcesses ? "always_inline" : "noinline",
-       frame_type(machine));
+       is_small() ? "always_inline" : "noinline", frame_type(machine));
   line("  [[maybe_unused]] auto& csim_frame = *csim_self;");
   line("  csim::Process& csim_process = *csim_self;");
   line("  csim::ProcessState csim_resume = csim_process.resume_state();");
@@ -238,7 +231,7 @@ void Emitter::step_function(const Machine& machine) {
     bind_borrowed({process.phases.front().body.span.begin, process.phases.back().body.span.end});
   }
   line("  [[maybe_unused]] csim_step_begins:");
-  if (has_own_time(process)) line("    csim_self->csim_time = csim::lang::SystemTime;");
+  if (has_time) line("    csim_self->csim_time = csim::lang::SystemTime;");
   line("    switch (csim_resume) {{");
   int state = 0;
   for (std::size_t i = 0; i < process.phases.size(); ++i, ++state)

@@ -116,8 +116,12 @@ void Emitter::prelude() {
 void Emitter::forward_declarations() {
   out_.line();
   line("extern const csim::SourcePlace csim_places[];");
-  for (std::size_t i = 0; i < lowered_.draw_keys.size(); ++i) {
-    line("static csim::lang::Place csim_draw_{}{{{}}};", i, string_literal(lowered_.draw_keys[i]));
+  if (!lowered_.draw_keys.empty()) {
+    // One array: g++ takes cubic time in the number of globals that one function initialises.
+    line("static csim::lang::Place csim_draws[] = {{");
+    for (const std::string& key : lowered_.draw_keys)
+      line("    csim::lang::Place{{{}}},", string_literal(key));
+    line("}};");
   }
   condition_sites();
   if (uses("Simulate")) line("void Simulate(double until = csim::kNever);");
@@ -138,10 +142,10 @@ void Emitter::item(const Node& node) {
     case kJobData:
     case kQueueData:
     case kRate:
-return;
-case kDirective:
-if (!is_standard_include(tokens_[node.span.begin].text)) member(node);
-return;
+      return;
+    case kDirective:
+      if (!is_standard_include(tokens_[node.span.begin].text)) member(node);
+      return;
     case kParameter:
       return parameter(node);
     case kNamespace: {

@@ -77,8 +77,8 @@ void Emitter::process_struct(const Process& process) {
   out_.move_to(tokens_[process.name]);
   if (can_be_allocated(process))
     add(" inline csim::Ref<{}> {}();", name, struct_name("make", process));
-  add(" inline csim::Ref<{}> {}(double csim_delay{}", name, struct_name("start", process),
-      parameters.empty() ? "" : ", ");
+  add(" {} csim::Ref<{}> {}(double csim_delay{}", is_small() ? "inline" : "[[gnu::noinline]]", name,
+      struct_name("start", process), parameters.empty() ? "" : ", ");
   parameter_list(parameters, true);
   add(");");
 }
@@ -200,7 +200,7 @@ void Emitter::start_function(const Process& process) {
   const std::string machine = struct_name("machine", process);
   out_.line();
   out_.move_to(tokens_[process.name]);
-  add("inline {} {}(double csim_delay{}", reference, struct_name("start", process),
+  add("{} {}(double csim_delay{}", reference, struct_name("start", process),
       process.parameters.span.empty() ? "" : ", ");
   parameter_list(process.parameters.span, false);
   add(") {{ return csim::lang::StartAfter<{}>(csim_delay", machine);

@@ -50,20 +50,21 @@ class Respeller {
   bool open_data() {
     const Token& word = in_[at_];
     const bool is_retired = word.is("Process") && in_[at_ + 1].is("(") && in_[at_ + 3].is(")");
-if (!is_retired && !word.is_any({"JobData", "QueueData", "ProcessData"})) return false;
+    if (!is_retired && !word.is_any({"JobData", "QueueData", "ProcessData"})) return false;
     const Token& previous = in_[at_ - 1];
     if (previous.on_line_of(word) && !previous.is_any({";", "}"})) return false;
     const bool has_name = word.text.starts_with("Process");
-const TokenId body = at_ + (has_name ? 4 : 1);
+    const TokenId body = at_ + (has_name ? 4 : 1);
     if (!in_[body].is_word() && !in_[body].is("}")) return false;
-    if (has_name ? !in_[at_ + 1].is("(") : declares_type(in_, word.text))
-      return false;
+    if (has_name ? !in_[at_ + 1].is("(") : declares_type(in_, word.text)) return false;
     if (is_retired) {
-diagnostics_.report(diag::kRetiredName, word.where, "'Process(Name)' is not how a process begins", "write 'Process Name', or 'ProcessData(Name)' in the classic dialect");
+      diagnostics_.report(diag::kRetiredName, word.where,
+                          "'Process(Name)' is not how a process begins",
+                          "write 'Process Name', or 'ProcessData(Name)' in the classic dialect");
 
-replace(1, "ProcessData", Grammar::Identifier);
-}
-while (at_ < body) out_.add(in_[at_++]);
+      replace(1, "ProcessData", Grammar::Identifier);
+    }
+    while (at_ < body) out_.add(in_[at_++]);
     out_.add(token_behind(in_[body - 1], "{", Grammar::OpenList));
     return true;
   }
