@@ -14,3 +14,5 @@ dependencies:
   - libboost-devel
   - ninja
   - nlohmann_json
+  # For Chart.js, which conda-forge lacks.
+  - nodejs

@@ -118,9 +118,9 @@ class BrowserTest(ClinicTest):
         self.assertEqual((product["axes"][0], product["labels"]),
                          ("NurseTime", ["Doctors=1", "Doctors=2"]))
         self.assertEqual(product["points"], [[[1, 1], [2, 2], [3, 3]], [[1, 2], [2, 4], [3, 6]]])
-        self.assertAlmostEqual(self.chart(MOTTO)["halves"][0], 2.484, places=3)
         self.find("#scenarios summary").click()
-        wait_until(lambda: "Stay.max" in self.texts("#scenarios figcaption"))
+        wait_until(lambda: MOTTO in self.texts("#scenarios figcaption"))
+        self.assertAlmostEqual(self.chart(MOTTO)["halves"][0], 2.484, places=3)
         self.show("--sweep Motto=a,b")
         self.assertEqual(self.chart("Caf\ufffd")["points"], [[[0, 1.5], [1, 1.5]]])
 

@@ -29,7 +29,7 @@ function svg(tag, attributes, ...children) {
 }
 
 /**
- * Adds a section and its link. Charts take their size from the page, so fill it afterwards.
+ * Adds a section and its link to the page.
  * @param {string} id
  * @param {string} title
  * @param {string} lead

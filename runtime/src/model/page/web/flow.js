@@ -26,7 +26,7 @@ function nameLines(name) {
  */
 function drawNode(node, {x, y}) {
   const lines = nameLines(node.name);
-  const kind = [node.many ? 'each' : '', node.kind, node.note].filter(Boolean).join(' ');
+  const kind = [node.kind, node.many ? '(all)' : '', node.note].filter(Boolean).join(' ');
   const {width, height} = BOX;
   return svg(
       'g', {'class': `node ${node.kind}`, 'transform': `translate(${x} ${y})`},
@@ -94,13 +94,12 @@ function showFlow(flow, whichRun) {
   const curves = routeEdges(flow.edges, places);
   const busiest = Math.max(1, ...flow.edges.map((edge) => edge.count));
   const waysOut = groupBy(flow.edges, (edge) => edge.from);
-  const boxes = new Map(flow.nodes.map(
-      (node) => [node.id, drawNode(node, places.get(node.id) || {x: 0, y: 0})]));
+  const boxes = flow.nodes.map((node) => drawNode(node, places.get(node.id) || {x: 0, y: 0}));
   const picture = flowCanvas([...places.values()], curves);
   picture.append(
       ...flow.edges.map((edge, i) => drawEdge(edge, curves[i], busiest,
                                               (waysOut.get(edge.from) || []).length > 1)),
-      ...boxes.values());
+      ...boxes);
   const figure = parent.appendChild(html('figure', 'flow', html('div', 'scroller', picture)));
   if (flow.replayEnd > 0) figure.append(player(flow, new Stage(flow, picture, boxes, curves)));
   leftOutNote(parent, flow.edgesLeftOut, 'arrow');

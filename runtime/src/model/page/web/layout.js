@@ -38,15 +38,30 @@ function rankNodes(ids, edges) {
 }
 
 /**
- * In columns along the traffic, which turns back at the page's edge; then those without any.
+ * The groups of nodes that edges connect, largest first.
  * @param {number[]} ids
- * @param {FlowEdge[]} edges  between these nodes, without loops
+ * @param {FlowEdge[]} edges
+ */
+function connectedGroups(ids, edges) {
+  const groups = new Map(ids.map((id) => [id, [id]]));
+  for (const edge of edges) {
+    const [from, to] = [edge.from, edge.to].map((id) => groups.get(id) || []);
+    if (from === to) continue;
+    from.push(...to);
+    for (const id of to) groups.set(id, from);
+  }
+  return [...new Set(groups.values())].sort((a, b) => b.length - a.length);
+}
+
+/**
+ * In columns along the traffic, which turns back at the page's edge. Returns the next free top.
+ * @param {number[]} ids  a connected group
+ * @param {FlowEdge[]} edges  its own, without loops
  * @param {number} top
  * @param {Map<number, Point>} places  gets the result
  */
 function placeInColumns(ids, edges, top, places) {
-  const linked = new Set(edges.flatMap(({from, to}) => [from, to]));
-  const ranks = rankNodes(ids.filter((id) => linked.has(id)), edges);
+  const ranks = rankNodes(ids, edges);
   const entering = groupBy(edges, (edge) => edge.to);
   const columns = [...groupBy(ranks.keys(), (id) => ranks.get(id) || 0)]
       .sort(([a], [b]) => a - b).map(([, column]) => column);
@@ -59,15 +74,13 @@ function placeInColumns(ids, edges, top, places) {
     const rows = Math.max(...band.map((column) => column.length));
     band.forEach((column, i) => {
       const x = CELL.width * (first / COLUMNS % 2 === 0 ? i : COLUMNS - 1 - i);
-      column.sort((a, b) => pull(a) - pull(b)).forEach((id, row) => {
+      column.sort((a, b) => pull(a) - pull(b) || a - b).forEach((id, row) => {
         places.set(id, {x, y: top + CELL.height * (row + (rows - column.length) / 2)});
       });
     });
-    top += CELL.height * (rows + 0.2);
+    top += CELL.height * rows;
   }
-  ids.filter((id) => !linked.has(id)).forEach((id, i) => {
-    places.set(id, {x: CELL.width * (i % COLUMNS), y: top + CELL.height * Math.floor(i / COLUMNS)});
-  });
+  return top;
 }
 
 /**
@@ -95,10 +108,17 @@ function placeNodes({nodes, edges}) {
   const spread = spreadFor(given);
   const left = Math.min(...given.map(({x}) => x));
   const places = new Map(given.map(({id, x, y}) => [id, {x: (x - left) * spread, y: y * spread}]));
-  const top = given.length === 0 ? 0 : Math.max(...given.map(({y}) => y)) * spread + CELL.height;
+  let top = given.length === 0 ? 0 : Math.max(...given.map(({y}) => y)) * spread + CELL.height;
   const isFree = (/** @type {number} */ id) => !places.has(id);
   const links = edges.filter(({from, to}) => from !== to && isFree(from) && isFree(to));
-  placeInColumns(nodes.map(({id}) => id).filter(isFree), links, top, places);
+  const groups = connectedGroups(nodes.map(({id}) => id).filter(isFree), links);
+  for (const group of groups.filter((it) => it.length > 1)) {
+    const members = new Set(group);
+    top = placeInColumns(group, links.filter(({from}) => members.has(from)), top, places);
+  }
+  groups.filter((it) => it.length === 1).forEach(([id], i) => {
+    places.set(id, {x: CELL.width * (i % COLUMNS), y: top + CELL.height * Math.floor(i / COLUMNS)});
+  });
   return places;
 }
 

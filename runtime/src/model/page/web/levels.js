@@ -27,9 +27,9 @@ function drawLevel(parent, level, now, warmup) {
   const line = (label, reading, colour, borderWidth) => ({
     type: 'line', label, data: spans.map((span) => ({x: span.x, y: span[reading]})),
     borderColor: colour, backgroundColor: colour, borderWidth, pointRadius: 0,
-    borderJoinStyle: 'round',
+    borderJoinStyle: 'round', stepped: reading === 'soFar' ? false : 'middle',
   });
-  const band = PALETTE[0] + '2e';
+  const band = PALETTE[0] + '24';
   drawPlot(canvas, {
     datasets: [
       line('Mean so far', 'soFar', PALETTE[1], 2),
@@ -41,6 +41,7 @@ function drawLevel(parent, level, now, warmup) {
     yText: '',
     flags: ['horizontalGrid'],
     x: {min: level.origin, max: now},
+    y: spans.every((span) => span.least === 0 && span.greatest === 0) ? {min: 0, max: 1} : {},
     legend: true,
     warmup,
   });

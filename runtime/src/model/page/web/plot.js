@@ -15,7 +15,7 @@ function chartCard(parent, title, control = null) {
   canvas.setAttribute('role', 'img');
   canvas.setAttribute('aria-label', title);
   const caption = html('figcaption', '', html('span', '', title), control);
-  const figure = parent.appendChild(html('figure', '', caption, html('div', 'plot', canvas)));
+  const figure = parent.appendChild(html('figure', '', caption, canvas));
   return {figure, canvas};
 }
 
@@ -45,7 +45,7 @@ function marks(points, flags, colour, label) {
   const datasets = [];
   if (has('line') || has('dots')) {
     datasets.push({...shared, type: 'line', backgroundColor: colour, borderWidth: 1.8,
-                   showLine: has('line'), pointRadius: has('dots') ? 2.5 : 0});
+                   clip: 4, showLine: has('line'), pointRadius: has('dots') ? 2.5 : 0});
   }
   if (has('bars') || has('separateBars') || datasets.length === 0) {
     datasets.push({...shared, type: 'bar', backgroundColor: colour + 'b8', barPercentage: 1,
@@ -149,6 +149,7 @@ function drawPlot(canvas, plot) {
     canvas.replaceWith(note('This C-SIM was built without Chart.js, so it draws no charts.'));
     return null;
   }
+  [canvas.width, canvas.height] = plot.isSmall ? [330, 220] : [520, 270];
   Chart.defaults.color = '#5f6c7b';
   Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
   const has = (/** @type {string} */ flag) => plot.flags.includes(flag);
@@ -165,8 +166,9 @@ function drawPlot(canvas, plot) {
   const options = {
     animation: false,
     locale: 'en-US',
-    aspectRatio: 1.9,
-    devicePixelRatio: 2,  // for print
+    // Drawn once and finely; the style sheet scales it, for print too.
+    responsive: false,
+    devicePixelRatio: 2,
     layout: {padding: {top: has('barValues') ? 22 : 4}},
     interaction: {mode: 'nearest', axis: 'x', intersect: false},
     scales: {

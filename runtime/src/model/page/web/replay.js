@@ -26,7 +26,7 @@ class Stage {
   /**
    * @param {Flow} flow
    * @param {SVGElement} picture
-   * @param {Map<number, SVGElement>} boxes
+   * @param {SVGElement[]} boxes  one for each node
    * @param {Curve[]} curves
    */
   constructor(flow, picture, boxes, curves) {
@@ -34,8 +34,12 @@ class Stage {
     this.curves = curves;
     this.tokens = picture.appendChild(svg('g', {}));
     const changes = groupBy(flow.changes, ([, node]) => node);
-    this.nodes = [...boxes].map(([id, box]) => ({
-      changes: changes.get(id) || [], badges: box.appendChild(svg('g', {})), shown: '',
+    this.nodes = flow.nodes.map(({id, kind}, i) => ({
+      changes: changes.get(id) || [],
+      // A Queue block counts all its jobs as busy, but serves only one.
+      servers: kind === 'queue' ? 1 : Infinity,
+      badges: boxes[i].appendChild(svg('g', {})),
+      shown: '',
     }));
   }
 
@@ -46,8 +50,9 @@ class Stage {
   show(time, travel) {
     for (const node of this.nodes) {
       const past = node.changes.filter(([at]) => at <= time);
-      const waiting = past.reduce((sum, change) => sum + change[2], 0);
-      const busy = past.reduce((sum, change) => sum + change[3], 0);
+      const inside = past.reduce((sum, change) => sum + change[3], 0);
+      const busy = Math.min(inside, node.servers);
+      const waiting = past.reduce((sum, change) => sum + change[2], inside - busy);
       if (node.shown === `${waiting} ${busy}`) continue;
       node.shown = `${waiting} ${busy}`;
       node.badges.replaceChildren(...(waiting > 0 ? [badge('waiting', waiting)] : []),

@@ -23,7 +23,7 @@ function heading(report) {
 }
 
 /** @param {Report} report */
-function notices({writtenAt, failed, interrupted}) {
+function notices({writtenAt, succeeded, failed, interrupted, run}) {
   const texts = [];
   if (writtenAt !== undefined && Date.now() - writtenAt > STALE_MILLISECONDS) {
     const time = new Date(writtenAt).toLocaleString();
@@ -33,6 +33,9 @@ function notices({writtenAt, failed, interrupted}) {
   }
   if (failed > 0) texts.push(`Incomplete: ${counted(failed, 'run')} failed.`);
   if (interrupted) texts.push('Incomplete: the experiment was interrupted.');
+  if (succeeded > 0 && run === null) {
+    texts.push('The flow and the charts of one run are missing, since the first has no results.');
+  }
   return texts.map((text) => html('p', 'notice', text));
 }
 
@@ -78,8 +81,8 @@ function showReport() {
   if (report.writtenAt !== undefined) {
     setInterval(() => isReplaying || location.reload(), RELOAD_MILLISECONDS);
   }
-  showParameters(report);
-  showResults(report);
   showSweep(report);
+  showResults(report);
   if (report.run !== null) showRun(report, report.run);
+  showParameters(report);
 }

@@ -3,8 +3,10 @@
 
 const MOST_TILES = 10;
 const SCENARIOS_PER_TABLE = 6;
+const MOST_INTERVALS_IN_LINE = 5;
+const MOST_EVEN_COLUMNS = 6;
 const MOST_VALUES_LISTED = 8;
-// With several scenarios, these readings are folded away.
+// With several scenarios these readings are folded away, as is whatever is the same in all.
 const MINOR_READING = /\.(sd|min|max|sum|rate|p50|p95|p99|waiting)$/;
 const NO_ESTIMATE = {mean: null, half: null, difference: null, differenceHalf: null};
 
@@ -28,16 +30,20 @@ function estimatesOf(report, scenario) {
  * The indices of the results, those of most interest apart from the rest.
  * @param {Report} report
  */
-function splitResults({resultNames}) {
-  const groups = groupBy(resultNames.keys(), (index) => MINOR_READING.test(resultNames[index]));
-  return {major: groups.get(false) || [], minor: groups.get(true) || []};
+function splitResults({resultNames, scenarios}) {
+  const byResult = groupBy(scenarios.flatMap((it) => it.results), ([result]) => result);
+  const isMajor = (/** @type {number} */ result) => !MINOR_READING.test(resultNames[result]) &&
+      new Set((byResult.get(result) || []).map(([, mean]) => mean)).size > 1;
+  const groups = groupBy(resultNames.keys(), isMajor);
+  const [major, minor] = [groups.get(true) || [], groups.get(false) || []];
+  return major.length > 0 ? {major, minor} : {major: minor, minor: []};
 }
 
 /** @param {Estimate} estimate */
 function estimateCell({mean, half, difference, differenceHalf}) {
   const [meanText, halfText] = intervalTexts(mean, half);
   const cell = html('span', '', meanText, halfText ? html('small', '', ' ' + halfText) : null);
-  if (difference !== null) {
+  if (difference !== null && (difference || differenceHalf)) {
     const isClear = differenceHalf !== null && Math.abs(difference) > differenceHalf;
     const text = (difference > 0 ? '+' : '') + intervalTexts(difference, differenceHalf).join(' ');
     cell.append(html('small', isClear ? 'difference clear' : 'difference', text));
@@ -55,7 +61,7 @@ function showParameters(report) {
     const listed = isLong ? [...values.slice(0, 3), '…', values[values.length - 1]] : values;
     return [name, listed.join(', '), help];
   });
-  section('parameters', 'Parameters', '')
+  section('parameters', 'Parameters', 'The values that these results rest on.')
       .append(table('prose', ['Name', 'Value', 'Meaning'], rows));
 }
 
@@ -84,7 +90,9 @@ function showOneScenario(parent, report) {
   for (const group of alike.values()) {
     const headings = ['Statistic', ...group[0].map((it) => it.reading)];
     const rows = group.map((readings) => [readings[0].stem.slice(0, -1), ...readings.map(cell)]);
-    parent.append(table(headings.length > 6 ? 'wide' : '', headings, rows));
+    const intervals = group[0].filter(({index}) => estimate(index).half).length;
+    const spacing = headings.length <= MOST_EVEN_COLUMNS ? 'even' : '';
+    parent.append(table(intervals > MOST_INTERVALS_IN_LINE ? 'wide' : spacing, headings, rows));
   }
 }
 
@@ -94,12 +102,14 @@ function showOneScenario(parent, report) {
  * @param {number[]} results
  */
 function showSideBySide(parent, report, results) {
-  for (let first = 0; first < report.scenarios.length; first += SCENARIOS_PER_TABLE) {
-    const scenarios = report.scenarios.slice(first, first + SCENARIOS_PER_TABLE);
+  const count = report.scenarios.length;
+  const perTable = Math.ceil(count / Math.ceil(count / SCENARIOS_PER_TABLE));
+  for (let first = 0; first < count; first += perTable) {
+    const scenarios = report.scenarios.slice(first, first + perTable);
     const estimates = scenarios.map((scenario) => estimatesOf(report, scenario));
     const rows = results.map((result) => [
       report.resultNames[result], ...estimates.map((estimate) => estimateCell(estimate(result)))]);
-    parent.append(table('', ['Result', ...scenarios.map((it) => it.label)],
+    parent.append(table('even', ['Result', ...scenarios.map((it) => it.label)],
                         [['Runs', ...scenarios.map((it) => numberText(it.runs))], ...rows]));
   }
 }

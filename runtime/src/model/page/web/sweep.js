@@ -74,6 +74,7 @@ function drawSweep(parent, {xText, categories, lines}, name, result) {
     y: ends.length === 0 ? {} : {suggestedMin: ends.reduce((a, b) => Math.min(a, b)),
                                  suggestedMax: ends.reduce((a, b) => Math.max(a, b))},
     legend: lines.size > 1,
+    isSmall: true,
   });
 }
 

@@ -148,6 +148,7 @@ interface Plot {
   x?: object;
   y?: object;
   legend?: boolean;
+  isSmall?: boolean;
   warmup?: number;
 }
 
