@@ -35,8 +35,9 @@ TokenId comparison_in(const Tokens& tokens, Span operand) {
   return found;
 }
 
-bool has_call(const Tokens& tokens, Span span) {
+bool calls_or_divides(const Tokens& tokens, Span span) {
   for (TokenId at = span.begin + 1; at < span.end; ++at) {
+    if (tokens[at].is("/") && tokens[at + 1].kind != Token::Kind::kNumber) return true;
     if (tokens[at].is("(") && (tokens[at - 1].is_name() || tokens[at - 1].is(")"))) return true;
   }
   return false;
@@ -109,7 +110,7 @@ void Emitter::probed_operand(Span operand) {
   if (const TokenId comparison = comparison_in(tokens_, operand); comparison != kNoToken) {
     add(" csim::lang::probe(");
     expression({operand.begin, comparison});
-    add("{})", has_call(tokens_, operand) ? ", csim::Shape::kWavy" : "");
+    add("{})", calls_or_divides(tokens_, operand) ? ", csim::Shape::kWavy" : "");
     return expression({comparison, operand.end});
   }
   TokenId open = operand.begin;

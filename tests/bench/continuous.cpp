@@ -34,8 +34,8 @@ struct Room {
 }  // namespace
 
 int main(int /*argc*/, char** argv) {
-  std::vector<Room> rooms;
-  for (int i = 0; i < std::atoi(argv[1]); ++i) rooms.push_back({20 + 0.1 * i});
+  std::vector<Room> rooms(std::atoi(argv[1]));
+  for (int i = 0; i < std::ssize(rooms); ++i) rooms[i].power = 20 + 0.1 * i;
   std::vector<Room> ahead = rooms;
   const auto switches_within = [&](double step) {
     std::ranges::transform(rooms, ahead.begin(), [&](const Room& it) { return it.after(step); });

@@ -26,7 +26,7 @@ struct Probes : Layer {
   std::vector<Gap>* gaps = nullptr;  // null unless a crossing is being looked for
 };
 
-// kWavy: a side calls a function, such as sin, and so may swing while the state runs straight.
+// kWavy: a side divides or calls a function, and so may swing while the state runs straight.
 enum class Shape { kPlain, kWavy };
 
 template <class Left>

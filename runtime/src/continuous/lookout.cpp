@@ -30,7 +30,8 @@ Lookout::Lookout(Simulation& simulation, const System& system, const Trajectory&
 
 void Lookout::restart(double time) {
   look(time, *cleared_);
-  stride_ = 0;
+  stride_ = kNever;
+  if (std::ranges::any_of(cleared_->gaps, &Gap::is_wavy)) stride_ = 0;
   change_at_ = kNever;
 }
 
@@ -74,8 +75,8 @@ void Lookout::look_further() {
   if (cleared_->gaps.empty()) return look(end, *cleared_);
 
   const double finest = std::max(kFinestShare * trajectory_.step_length(), resolution(from, end));
-  if (stride_ == 0) stride_ = std::ranges::any_of(cleared_->gaps, &Gap::is_wavy) ? finest : kNever;
-  look(std::min(end, from + std::max(stride_, finest)), *far_);
+  stride_ = std::max(stride_, finest);
+  look(std::min(end, from + stride_), *far_);
   if (far_->time < end) stride_ *= kStrideChange;
   while (true) {
     const std::size_t differing = difference(*far_);
@@ -110,8 +111,13 @@ bool Lookout::is_flicker(std::size_t index) const {
   return far_->waiter == nullptr && is_noise(*cleared_) && is_noise(*far_);
 }
 
-// Each gap either keeps well away from 0, or runs one way.
+// Each gap either keeps well away from 0, or runs one way. A wavy one must run one way however
+// far from 0 it is, since a faint bend may be the foot of a narrow peak.
 bool Lookout::is_straight() const {
+  constexpr double kLeastRiseInBends = 4;
+  constexpr double kFaintestShare = 1e-9;
+  constexpr double kLongShare = 1e-3;  // bounds the looks that rounding errors can cost
+  const bool is_long = far_->time - cleared() > kLongShare * trajectory_.step_length();
   for (std::size_t i = 0; i < cleared_->gaps.size(); ++i) {
     const double a = cleared_->gaps[i].value;
     const double b = third_->gaps[i].value;
@@ -120,6 +126,8 @@ bool Lookout::is_straight() const {
     const double bend = std::max(std::fabs(a - 2 * b + c), std::fabs(b - 2 * c + d));
     const double room = std::max(std::min(std::fabs(a), std::fabs(d)), std::fabs(d - a));
     if (kMargin * bend > room && bend > noise(cleared_->gaps[i])) return false;
+    const bool may_be_foot = is_long && cleared_->gaps[i].is_wavy && bend > kFaintestShare * room;
+    if (may_be_foot && kLeastRiseInBends * bend > std::fabs(d - a)) return false;
   }
   return true;
 }

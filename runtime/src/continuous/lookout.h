@@ -58,7 +58,7 @@ class Lookout {
   Slot third_ = std::make_unique<Sight>();
   Slot two_thirds_ = std::make_unique<Sight>();
   Slot far_ = std::make_unique<Sight>();
-  double stride_ = 0;          // the next stretch's length, or 0 if the outcomes are new
+  double stride_ = 0;          // the next stretch's length
   double change_at_ = kNever;  // an outcome changes directly behind cleared()
 };
 

@@ -186,6 +186,20 @@ TEST_CASE("a condition that swings while the state runs straight misses no swing
   CHECK(rig.crossings[3998] == Approx(1999 + std::asin(0.9999) / (2 * pi)).epsilon(1e-10));
 }
 
+TEST_CASE("a narrow peak of a smooth function is found by its foot") {
+  int missed = 0;
+  for (int i = 0; i < 500; ++i) {
+    const double centre = 2 + 1.37 * i;
+    Rig rig;
+    rig.integrate(rig.x, [] { return 1; });
+    const auto peak = [&] { return 1 / (1 + std::pow(rig.x - centre, 2)); };
+    rig.once([&] { return rig.probe(peak(), csim::Shape::kWavy) > 0.5; });
+    rig.simulation.run_until(1000);
+    if (rig.crossings.empty() || rig.crossings[0] != Approx(centre - 1)) ++missed;
+  }
+  CHECK(missed == 0);
+}
+
 TEST_CASE("a threshold that a step moves is heeded") {
   Rig rig;
   double mark = 500;

@@ -29,7 +29,7 @@ class ProcessorField : public ProcessorType {
   }
   ProcessorField(const ProcessorField&) = default;
 
-  // NOLINTBEGIN(misc-unconventional-assign-operator): it stands for a field
+  // NOLINTBEGIN(*-assign-operator,*-self-assignment): it stands for a field
   ProcessorType operator=(const ProcessorType& processor) & {
     return ProcessorType::operator=(processor);
   }
@@ -40,7 +40,7 @@ class ProcessorField : public ProcessorType {
   ProcessorType operator=(const ProcessorField& other) && {
     return std::move(*this) = ProcessorType(other);
   }
-  // NOLINTEND(misc-unconventional-assign-operator)
+  // NOLINTEND(*-assign-operator,*-self-assignment)
 
  private:
   Process* process_;
