@@ -7,33 +7,49 @@
 
 namespace csimc {
 
-// Leaves open the block that runs if the process has to wait.
-void Emitter::wait_for(const Node& node) {
+// Opens a lambda that sees what `used` names of a waiter.
+void Emitter::open_waiter_lambda(std::string_view name, Span used) {
   const Machine& machine = *context_.machine;
-  const Span span = node[0].span;
-  add(" static constexpr auto csim_holds = []([[maybe_unused]] csim::Process& csim_waiter, void* "
-      "csim_address) -> bool {{");
+  add(" static constexpr auto {} = []([[maybe_unused]] csim::Process& csim_waiter, void* "
+      "csim_address) {{",
+      name);
   add(" [[maybe_unused]] auto& csim_frame = *static_cast<{}*>(csim_address);", frame_type(machine));
   if (machine.process != nullptr) {
     add(" [[maybe_unused]] auto* const csim_self = static_cast<{}*>(&csim_waiter);",
         struct_name("machine", *machine.process));
   }
   std::set<const Declarator*> bound;
-  for (TokenId at = span.begin; at < span.end; ++at) {
+  for (TokenId at = used.begin; at < used.end; ++at) {
     const Symbol* symbol = names_[at].symbol;
     const auto slot =
         symbol == nullptr ? lowered_.saved.end() : lowered_.saved.find(symbol->declarator);
     if (slot == lowered_.saved.end() || !bound.insert(slot->first).second) continue;
     add(" auto& {} = *csim_frame.{};", tokens_[at].text, slot->second->name);
   }
-  if (machine.routine != nullptr) bind_parameters(*machine.routine, span);
-  bind_borrowed(span);
+  if (machine.routine != nullptr) bind_parameters(*machine.routine, used);
+  bind_borrowed(used);
+}
+
+// Leaves open the block that runs if the process has to wait.
+void Emitter::wait_for(const Node& node) {
+  const Span span = node[0].span;
+  open_waiter_lambda("csim_holds", span);
   add(" const int csim_at = {}; try {{ return {}static_cast<bool>(", place(node.span.begin),
       names_.statement(node) == Statement::kWaiting ? "!" : "");
   probed(span);
   add("); {} }};", kLocateError);
   add(" if (!csim_holds(csim_process, &csim_frame)) {{");
   if (reads_flow(span)) add(" csim_condition_{}.depend_on_flow();", node.span.begin);
+  if (const auto watch = lowered_.watches.find(&node);
+      watch != lowered_.watches.end() && watch->second.comparison) {
+    const auto& [own, relation, shared] = *watch->second.comparison;
+    add(" {{");
+    open_waiter_lambda("csim_sides", own);
+    add(" return csim::lang::sides(");
+    expression(own);
+    add(", {}); }}; csim_condition_{}.require(csim::Condition::Relation::{}, csim_sides); }}",
+        tokens_.text(shared), node.span.begin, relation);
+  }
   add(" csim::lang::wait_for(csim_process, {}, csim_condition_{}, csim_holds, &csim_frame);",
       runtime_state(node), node.span.begin);
 }

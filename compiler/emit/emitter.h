@@ -120,6 +120,7 @@ class Emitter {
   std::string runtime_state(const Node& node) const;
 
   // conditions.cpp
+  void open_waiter_lambda(std::string_view name, Span used);
   void wait_for(const Node& node);
 
   // continuous.cpp

@@ -26,6 +26,7 @@ class ConditionReader {
     for (TokenId at = span.begin; at < span.end; ++at) {
       if (!accounted_.contains(at) && !read(at)) return;
     }
+    if (names_.statement(site_) == Statement::kWaitFor) find_comparison(span);
     lowered.watches[&site_] = std::move(watch_);
     lowered.watched_lengths.insert(lengths_.begin(), lengths_.end());
     for (const TokenId write : own_writes_) lowered.barriers[write];
@@ -126,6 +127,36 @@ class ConditionReader {
     for (; tokens_[end].is("["); end = tokens_.skip(end), ++copy.depth) accounted_.insert(end);
     watch_.copies.push_back(copy);
     return !tokens_[end].is("(");
+  }
+
+  void find_comparison(Span condition) {
+    for (const std::string_view looser : {"||", "or", "?", ","}) {
+      if (tokens_.find(condition, looser) != condition.end) return;
+    }
+    while (!condition.empty() && !watch_.comparison) {
+      const Span part{condition.begin, tokens_.find(condition, "&&")};
+      condition.begin = part.end + 1;
+      for (const CopiedGlobal& copy : watch_.copies) {
+        const Span shared = copy.path;
+        if (shared.begin == part.begin) compare({shared.end + 1, part.end}, shared.end, shared);
+        if (shared.end == part.end)
+          compare({part.begin, shared.begin - 1}, shared.begin - 1, shared);
+      }
+    }
+  }
+
+  void compare(Span own, TokenId relation, Span shared) {
+    const Meaning& first = names_[own.begin];
+    const bool is_own = own.size() == 1 ? first.is("Self") || first.is(Home::kLocal)
+                                        : own.size() == 2 && tokens_[own.begin].is("THIS");
+    const Token& token = tokens_[relation];
+    if (!is_own || !token.is_any({"==", "<", "<=", ">", ">="})) return;
+    const bool is_at_most = token.is_any({"<", "<="}) == (own.begin < shared.begin);
+    watch_.comparison = {own,
+                         token.is("==") ? "kEqual"
+                         : is_at_most   ? "kAtMost"
+                                        : "kAtLeast",
+                         shared};
   }
 
   const Tokens& tokens_;

@@ -9,6 +9,7 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <unordered_map>
@@ -78,9 +79,17 @@ struct CopiedGlobal {
   int depth = 0;
 };
 
+// `THIS Need <= stock`, as one of the things that a condition requires.
+struct Comparison {
+  Span own;
+  std::string_view relation;  // a csim::Condition::Relation
+  Span shared;
+};
+
 // How a WaitFor's condition is watched, if it need not be polled.
 struct Watch {
   std::vector<CopiedGlobal> copies;
+  std::optional<Comparison> comparison;
   bool is_alike_for_all = true;  // it reads nothing of the waiter's own
 };
 

@@ -5,7 +5,8 @@
 //
 // A Condition stands for one place in the model. Its waiters are in ticket order, and those ahead
 // of `untested_` are known to fail, unless they are in `touched_`. It forgets that when it is
-// touched as a whole or, if it is polled, after every step.
+// touched as a whole or, if it is polled, after every step. Of those who wait at a queue that has a
+// job, the first is always in `touched_`.
 
 #include <cstdint>
 #include <vector>
@@ -17,6 +18,7 @@ namespace csim {
 
 class Conditions;
 class JobWaiters;
+class KeyIndex;
 class Waiter;
 
 class Condition {
@@ -28,6 +30,15 @@ class Condition {
   // Unless it is polled, touch it or its waiter whenever a variable that the test reads may change.
   enum class Kind : std::uint8_t { kPolled, kWatched, kAlikeForAll };
 
+  // A comparison that must hold for the condition to hold, such as `THIS Need <= stock`. With it,
+  // a long line is not searched through when only the shared side has changed.
+  enum class Relation : std::uint8_t { kEqual, kAtMost, kAtLeast };
+  struct Sides {
+    double own;
+    double shared;
+  };
+  using Measure = Sides (*)(Process&, void* locals);
+
   explicit constexpr Condition(Kind kind = Kind::kPolled) : kind_(kind) {}
 
   bool has_waiters() const { return !waiters_.empty(); }
@@ -35,6 +46,10 @@ class Condition {
   void depend_on_flow() {
     kind_ = Kind::kPolled;
     depends_on_flow_ = true;
+  }
+  void require(Relation relation, Measure measure) {
+    relation_ = relation;
+    measure_ = measure;
   }
   void touch() {
     if (has_waiters()) reads_->stale |= bit_;
@@ -47,7 +62,10 @@ class Condition {
   List<Waiter> waiters_;
   Waiter* untested_ = nullptr;
   Test test_ = nullptr;
+  Measure measure_ = nullptr;
+  KeyIndex* index_ = nullptr;  // once a search has been long
   Kind kind_;
+  Relation relation_ = Relation::kEqual;
   bool depends_on_flow_ = false;
   bool is_active_ = false;  // it is in Conditions::active_
   std::uint64_t bit_ = 0;
@@ -63,12 +81,14 @@ class Waiter final : public Tie, public Pooled, public Link {
 
   bool withdraw(Process& process, Withdrawal why) override;
   void end(Process& process) override;
-  void suspend(Process& /*process*/) override { is_suspended_ = true; }
+  void suspend(Process& process) override;
   void resume(Process& process) override;
 
  private:
   friend class Conditions;
   friend class JobWaiters;
+  friend class KeyIndex;
+  friend class Watched;
 
   void touch();
   void leave();
@@ -78,7 +98,9 @@ class Waiter final : public Tie, public Pooled, public Link {
   std::uint64_t ticket_;
   Condition* condition_ = nullptr;  // or else it waits at `queue_`
   void* locals_ = nullptr;
+  double key_ = 0;
   Ref<Queue> queue_;
+  JobWaiters* line_ = nullptr;  // null once the queue has ended
   bool is_suspended_ = false;
   bool is_touched_ = false;
 };
@@ -86,6 +108,7 @@ class Waiter final : public Tie, public Pooled, public Link {
 class Conditions : public Layer {
  public:
   explicit Conditions(Simulation& simulation);
+  ~Conditions() override;
 
   // Ends the step of a process whose condition fails. `condition` must outlive the wait, and
   // always come with the same test.
@@ -100,7 +123,12 @@ class Conditions : public Layer {
     awaited_queue_ = Ref<Queue>(queue);
     return false;
   }
-  Job& seize_awaited() { return awaited_queue_->pop_front(); }
+  Job& seize_awaited() {
+    Queue& queue = *awaited_queue_;
+    if (queue.length() == 0)
+      fail("queue-changed", "the job that ended an Await has left its queue");
+    return queue.pop_front();
+  }
 
   // Whether wake_waiter() would certainly do nothing.
   bool is_quiet() const { return reads_.stale == 0; }
@@ -110,7 +138,10 @@ class Conditions : public Layer {
     if (auto* const waiter = process.find_tie<Waiter>()) waiter->touch();
   }
   // The queue's length, for a condition that is not polled.
-  int watched_length(Queue& queue);
+  int watched_length(Queue& queue) {
+    if (reads_.reading != 0) note_length_read(queue);
+    return queue.length();
+  }
 
   // For a Flow. Whether anyone waits for it, and the outcome of each polled test, with nobody
   // woken.
@@ -122,14 +153,6 @@ class Conditions : public Layer {
   friend class JobWaiters;
   friend class Waiter;
 
-  // A queue that had both jobs and waiters, the first of them with this ticket.
-  struct Stocked {
-    std::uint64_t ticket;
-    Ref<Queue> queue;
-    JobWaiters* waiters;
-    bool operator<(const Stocked& other) const { return ticket > other.ticket; }
-  };
-
   struct Touched {
     std::uint64_t ticket;
     Ref<Waiter> waiter;
@@ -137,14 +160,16 @@ class Conditions : public Layer {
   };
 
   Waiter& enlist(Process& process, ProcessState next);
-  void join_condition(Waiter& waiter, Condition& condition);
   void wait_at(Queue& queue, Process& process, ProcessState next);
   JobWaiters& waiters_at(Queue& queue);
-  void note_stocked(Queue& queue, JobWaiters& waiters);
-  Waiter* first_job_waiter();
   bool holds(Waiter& waiter);
-  Waiter* first_touched(const Waiter* rival);
-  Waiter* first_satisfied(Condition& condition, const Waiter* rival);
+  void note_length_read(Queue& queue);
+  Waiter* first_touched();
+  void drop_first_touched();
+  Waiter* first_untested(Waiter* rival, std::uint64_t stale);
+  Waiter* search(Condition& condition, std::uint64_t too_young);
+  Waiter* search_by_key(Condition& condition, std::uint64_t too_young);
+  static void add_key(Waiter& waiter);
 
   Simulation& simulation_;
   Reads& reads_;
@@ -152,11 +177,11 @@ class Conditions : public Layer {
   std::uint64_t tickets_ = 0;
   unsigned conditions_seen_ = 0;
   std::vector<Condition*> active_;
-  std::vector<Stocked> stocked_;  // a heap, checked when an entry reaches the top
+  bool has_untested_ = false;
   std::vector<Touched> touched_;  // a heap
+  std::vector<Owned<KeyIndex>> indexes_;
   Ref<Queue> awaited_queue_;
-  // For those whose queue has been disposed of: they wake, and find that out.
-  Condition orphaned_;
+  List<Waiter> orphans_;  // their queue has been disposed of: they wake, and find that out
 };
 
 // A test that throws counts as true. If the run gets that far, it throws again in wake_waiter().

@@ -4,8 +4,8 @@
 // One reader is remembered in person. Of any more, only their conditions are, each by a bit.
 // Conditions may share a bit, at the cost of a needless test.
 
+#include <array>
 #include <cstdint>
-#include <vector>
 
 #include "csim/layer.h"
 #include "csim/record.h"
@@ -15,21 +15,16 @@ namespace csim {
 class Waiter;
 
 struct Reads : Layer {
+  static constexpr unsigned kConditionBits = 63;
   // In `stale`: something is to be looked at, though no condition is stale as a whole.
-  static constexpr std::uint64_t kLookAgain = std::uint64_t{1} << 63U;
+  static constexpr std::uint64_t kLookAgain = std::uint64_t{1} << kConditionBits;
 
   explicit Reads(Simulation& /*simulation*/) {}
 
-  void touch(const Ref<Waiter>& waiter) {
-    touched.push_back(waiter);
-    stale |= kLookAgain;
-  }
-
-  std::uint64_t stale = 0;    // all their waiters must be tested again
-  std::uint64_t waiting = 0;  // they have waiters
-  std::uint64_t reading = 0;  // it is being tested
-  Ref<Waiter> reader;         // for this waiter, or Null if for all alike
-  std::vector<Ref<Waiter>> touched;
+  std::uint64_t stale = 0;                            // all their waiters must be tested again
+  std::uint64_t reading = 0;                          // it is being tested
+  Ref<Waiter> reader;                                 // for this waiter, or Null if for all alike
+  std::array<std::size_t, kConditionBits> waiters{};  // by bit
 };
 
 // A part of whatever a condition may read.
@@ -46,7 +41,7 @@ class Watched {
   void note_change() {
     if (is_read_) tell_readers();
   }
-  bool is_awaited() const { return reader_.alive() || (others_ & reads_.waiting) != 0; }
+  bool is_awaited() const;
 
  private:
   void tell_readers();

@@ -75,6 +75,7 @@ class Simulation {
   // The time of the next scheduled step, or kNever.
   double next_time() { return ready_.empty() ? events_.first_time() : now(); }
   void stop() { stopping_ = watched_ = true; }
+  bool is_stopping() const { return stopping_; }
 
   // Making things. Keep the reference from population() or layer() where speed matters.
   template <class L>

@@ -1,14 +1,31 @@
 #include "csim/conditions.h"
 
 #include <algorithm>
+#include <bit>
+
+#include "conditions/key_index.h"
 
 namespace csim {
 namespace {
 
-constexpr unsigned kConditionBits = 63;
-constexpr std::uint64_t kLookAgain = Reads::kLookAgain;
+// A search that passes this many waiters is worth an index.
+constexpr int kLongestPlainSearch = 32;
 
 }  // namespace
+
+void Watched::tell_readers() {
+  is_read_ = false;
+  reads_.stale |= std::exchange(others_, 0);
+  if (reader_.alive()) reader_->touch();
+  reader_ = nullptr;
+}
+
+bool Watched::is_awaited() const {
+  for (std::uint64_t bits = others_; bits != 0; bits &= bits - 1) {
+    if (reads_.waiters[std::countr_zero(bits)] > 0) return true;
+  }
+  return reader_.alive();
+}
 
 // Those who wait for a job in one queue, and the conditions that have read its length.
 class JobWaiters final : public QueueListener {
@@ -17,24 +34,28 @@ class JobWaiters final : public QueueListener {
       : QueueListener(&kTypeTag<JobWaiters>), watched(layer.reads_), layer_(layer) {}
   ~JobWaiters() override {
     watched.note_change();
-    while (!waiters.empty()) layer_.join_condition(waiters.pop_front(), layer_.orphaned_);
+    while (!waiters.empty()) {
+      Waiter& orphan = waiters.pop_front();
+      layer_.orphans_.push_back(orphan);
+      orphan.line_ = nullptr;
+      orphan.touch();
+    }
   }
 
-  void entered(Queue& queue, Job& /*job*/) override {
+  void entered(Queue& /*queue*/, Job& /*job*/) override {
     watched.note_change();
-    if (!is_stocked) layer_.note_stocked(queue, *this);
+    touch_first();
   }
   void leaving(Queue& /*queue*/, Job& /*job*/) override { watched.note_change(); }
 
-  Waiter* first_awake() const {
-    Waiter* waiter = waiters.first();
-    while (waiter != nullptr && waiter->is_suspended_) waiter = waiters.after(*waiter);
-    return waiter;
+  void touch_first() {
+    for (Waiter& waiter : waiters) {
+      if (!waiter.is_suspended_) return waiter.touch();
+    }
   }
 
   List<Waiter> waiters;
   Watched watched;
-  bool is_stocked = false;
 
  private:
   Conditions& layer_;
@@ -42,30 +63,43 @@ class JobWaiters final : public QueueListener {
 
 bool Waiter::withdraw(Process& process, Withdrawal /*why*/) {
   process.remove_tie(*this);
-  leave();
+  end(process);
   return true;
 }
 
-void Waiter::end(Process& /*process*/) { leave(); }
+void Waiter::end(Process& /*process*/) {
+  JobWaiters* const line = is_touched_ ? line_ : nullptr;
+  leave();
+  if (line != nullptr) line->touch_first();
+}
+
+void Waiter::suspend(Process& /*process*/) {
+  is_suspended_ = true;
+  if (is_touched_ && line_ != nullptr) line_->touch_first();
+}
 
 void Waiter::resume(Process& /*process*/) {
   is_suspended_ = false;
-  if (condition_ != nullptr) return touch();
-  layer_.note_stocked(*queue_, layer_.waiters_at(*queue_));
+  touch();
 }
 
 void Waiter::touch() {
-  if (condition_ == nullptr || is_touched_) return;
-  if (condition_->kind_ == Condition::Kind::kAlikeForAll) return condition_->touch();
-  layer_.reads_.touch(Ref<Waiter>(*this));
+  if (condition_ != nullptr && condition_->kind_ == Condition::Kind::kAlikeForAll) {
+    return condition_->touch();
+  }
+  layer_.reads_.stale |= Reads::kLookAgain;
+  if (std::exchange(is_touched_, true)) return;
+  layer_.touched_.push_back({ticket_, Ref<Waiter>(*this)});
+  if (layer_.touched_.size() > 1) std::push_heap(layer_.touched_.begin(), layer_.touched_.end());
 }
 
-void Waiter::leave() {
-  if (condition_ != nullptr && condition_->untested_ == this) {
-    condition_->untested_ = condition_->waiters_.after(*this);
+inline void Waiter::leave() {
+  if (condition_ != nullptr) {
+    if (condition_->untested_ == this) condition_->untested_ = condition_->waiters_.after(*this);
+    if (condition_->index_ != nullptr) condition_->index_->remove(*this);
+    --layer_.reads_.waiters[std::countr_zero(condition_->bit_)];
   }
   unlink();
-  if (condition_ != nullptr && !condition_->has_waiters()) layer_.reads_.stale |= kLookAgain;
   layer_.waiters_.recycle(record_header());
 }
 
@@ -73,7 +107,6 @@ Conditions::Conditions(Simulation& simulation)
     : simulation_(simulation),
       reads_(simulation.layer<Reads>()),
       waiters_(simulation.layer<PoolOf<Waiter>>()) {
-  orphaned_.test_ = [](Process& /*process*/, void* /*locals*/) { return true; };
   simulation.set_waiter_test(
       [](void* layer) {
         auto& conditions = *static_cast<Conditions*>(layer);
@@ -82,35 +115,49 @@ Conditions::Conditions(Simulation& simulation)
       this);
 }
 
-Waiter& Conditions::enlist(Process& process, ProcessState next) {
+Conditions::~Conditions() = default;
+
+inline Waiter& Conditions::enlist(Process& process, ProcessState next) {
   Waiter& waiter = waiters_.make(*this, process, ++tickets_);
   process.add_tie(waiter);
   Simulation::block(process, next);
   return waiter;
 }
 
+inline bool Conditions::holds(Waiter& waiter) {
+  if (waiter.is_suspended_) return false;
+  if (waiter.condition_ == nullptr) return waiter.line_ == nullptr || waiter.queue_->length() > 0;
+  const Condition& condition = *waiter.condition_;
+  simulation_.act_for(&waiter.process_);
+  reads_.reading = condition.bit_;
+  reads_.reader = condition.kind_ == Condition::Kind::kWatched ? Ref<Waiter>(waiter) : nullptr;
+  const bool result = condition.test_(waiter.process_, waiter.locals_);
+  reads_.reading = 0;
+  return result;
+}
+
 void Conditions::wait(Process& process, ProcessState next, Condition& condition,
                       Condition::Test test, void* locals) {
-  Waiter& waiter = enlist(process, next);
-  waiter.locals_ = locals;
-  condition.test_ = test;
-  join_condition(waiter, condition);
-}
-
-// The newcomer counts as untested, so that the condition's reads are noted.
-void Conditions::join_condition(Waiter& waiter, Condition& condition) {
   if (condition.reads_ == nullptr) {
     condition.reads_ = &reads_;
-    condition.bit_ = std::uint64_t{1} << (conditions_seen_++ % kConditionBits);
+    condition.bit_ = std::uint64_t{1} << (conditions_seen_++ % Reads::kConditionBits);
+    condition.test_ = test;
   }
   if (!std::exchange(condition.is_active_, true)) active_.push_back(&condition);
+  Waiter& waiter = enlist(process, next);
+  waiter.locals_ = locals;
   waiter.condition_ = &condition;
   condition.waiters_.push_back(waiter);
-  if (condition.untested_ == nullptr) condition.untested_ = &waiter;
-  reads_.stale |= kLookAgain;
+  ++reads_.waiters[std::countr_zero(condition.bit_)];
+  if (condition.index_ != nullptr) add_key(waiter);
+  // Testing it once more notes what it reads. After a Stop, nobody would see what this step has
+  // changed before the host can change it back.
+  if (condition.kind_ == Condition::Kind::kPolled || simulation_.is_stopping() || holds(waiter)) {
+    condition.touch();
+  }
 }
 
-JobWaiters& Conditions::waiters_at(Queue& queue) {
+inline JobWaiters& Conditions::waiters_at(Queue& queue) {
   auto* waiters = queue.find_listener<JobWaiters>();
   if (waiters == nullptr) queue.add_listener(waiters = new JobWaiters(*this));
   return *waiters;
@@ -119,13 +166,11 @@ JobWaiters& Conditions::waiters_at(Queue& queue) {
 void Conditions::wait_at(Queue& queue, Process& process, ProcessState next) {
   Waiter& waiter = enlist(process, next);
   waiter.queue_ = Ref<Queue>(queue);
-  waiters_at(queue).waiters.push_back(waiter);
+  waiter.line_ = &waiters_at(queue);
+  waiter.line_->waiters.push_back(waiter);
 }
 
-int Conditions::watched_length(Queue& queue) {
-  if (reads_.reading != 0) waiters_at(queue).watched.note_read();
-  return queue.length();
-}
+void Conditions::note_length_read(Queue& queue) { waiters_at(queue).watched.note_read(); }
 
 bool Conditions::awaits_flow() const {
   for (const Condition* const condition : active_) {
@@ -137,100 +182,106 @@ bool Conditions::awaits_flow() const {
   return false;
 }
 
-void Conditions::note_stocked(Queue& queue, JobWaiters& waiters) {
-  const Waiter* const first = waiters.first_awake();
-  if (first == nullptr) return;
-  waiters.is_stocked = true;
-  stocked_.push_back({first->ticket_, Ref<Queue>(queue), &waiters});
-  std::push_heap(stocked_.begin(), stocked_.end());
-  reads_.stale |= kLookAgain;
-}
-
-Waiter* Conditions::first_job_waiter() {
-  while (!stocked_.empty()) {
-    const Stocked top = stocked_.front();
-    const bool has_job = top.queue.alive() && top.queue->length() > 0;
-    Waiter* const first = has_job ? top.waiters->first_awake() : nullptr;
-    if (first != nullptr && first->ticket_ == top.ticket) return first;
-    std::pop_heap(stocked_.begin(), stocked_.end());
-    stocked_.pop_back();
-    if (top.queue.alive()) top.waiters->is_stocked = false;
-    if (first != nullptr) note_stocked(*top.queue, *top.waiters);
-  }
-  return nullptr;
-}
-
-bool Conditions::holds(Waiter& waiter) {
-  if (waiter.is_suspended_) return false;
+void Conditions::add_key(Waiter& waiter) {
   const Condition& condition = *waiter.condition_;
-  simulation_.act_for(&waiter.process_);
-  reads_.reading = condition.bit_;
-  reads_.reader = condition.kind_ == Condition::Kind::kWatched ? Ref<Waiter>(waiter) : nullptr;
-  const bool result = condition.test_(waiter.process_, waiter.locals_);
-  reads_.reading = 0;
-  return result;
+  condition.index_->add(waiter, condition.measure_(waiter.process_, waiter.locals_).own);
 }
 
-// These two return the first waiter whose condition holds, if it has waited longer than `rival`.
-Waiter* Conditions::first_touched(const Waiter* rival) {
-  for (const Ref<Waiter>& waiter : reads_.touched) {
-    if (!waiter.alive() || std::exchange(waiter->is_touched_, true)) continue;
-    touched_.push_back({waiter->ticket_, waiter});
-    std::push_heap(touched_.begin(), touched_.end());
-  }
-  reads_.touched.clear();
-  while (!touched_.empty() && (rival == nullptr || touched_.front().ticket < rival->ticket_)) {
-    if (touched_.front().waiter.alive()) {
-      Waiter& waiter = *touched_.front().waiter;
-      if (holds(waiter)) return &waiter;
-      waiter.is_touched_ = false;
+// The oldest touched waiter that may go on, which stays at the top of the heap.
+inline Waiter* Conditions::first_touched() {
+  for (; !touched_.empty(); drop_first_touched()) {
+    if (!touched_.front().waiter.alive()) continue;
+    Waiter& waiter = *touched_.front().waiter;
+    if (waiter.condition_ != nullptr && waiter.condition_->index_ != nullptr) {
+      waiter.condition_->index_->remove(waiter);
+      add_key(waiter);
     }
-    std::pop_heap(touched_.begin(), touched_.end());
-    touched_.pop_back();
+    if (holds(waiter)) return &waiter;
+    waiter.is_touched_ = false;
   }
   return nullptr;
 }
 
-Waiter* Conditions::first_satisfied(Condition& condition, const Waiter* rival) {
-  const std::uint64_t too_young = rival == nullptr ? tickets_ + 1 : rival->ticket_;
+inline void Conditions::drop_first_touched() {
+  if (touched_.size() > 1) std::pop_heap(touched_.begin(), touched_.end());
+  touched_.pop_back();
+}
+
+// Moves `untested_` to the first waiter whose condition holds, and returns it if it is old enough.
+Waiter* Conditions::search(Condition& condition, std::uint64_t too_young) {
   Waiter*& waiter = condition.untested_;
-  while (waiter != nullptr && waiter->ticket_ < too_young) {
+  for (int passed = 0; waiter != nullptr && waiter->ticket_ < too_young; ++passed) {
     if (holds(*waiter)) return waiter;
     const bool all_fail =
         condition.kind_ == Condition::Kind::kAlikeForAll && !waiter->is_suspended_;
     waiter = all_fail ? nullptr : condition.waiters_.after(*waiter);
+    if (condition.measure_ != nullptr && waiter != nullptr &&
+        (condition.index_ != nullptr || passed == kLongestPlainSearch)) {
+      return search_by_key(condition, too_young);
+    }
   }
   return nullptr;
 }
 
-void Conditions::wake_waiter() {
-  Waiter* oldest = first_job_waiter();
-  const std::uint64_t stale = std::exchange(reads_.stale, 0);
-  Process* const current = simulation_.current();
-  if (Waiter* const satisfied = first_touched(oldest)) oldest = satisfied;
-  reads_.waiting = 0;
+// Few candidates are quickly gone through, and with many the line soon yields one. Which is the
+// case is not known, so both searches advance in turns.
+Waiter* Conditions::search_by_key(Condition& condition, std::uint64_t too_young) {
+  if (condition.index_ == nullptr) {
+    condition.index_ = indexes_.emplace_back(new KeyIndex).get();
+    for (Waiter& waiter : condition.waiters_) add_key(waiter);
+  }
+  Waiter*& waiter = condition.untested_;
+  const double shared = condition.measure_(waiter->process_, waiter->locals_).shared;
+  Waiter* oldest = nullptr;
+  for (auto [it, end] = condition.index_->candidates(condition.relation_, shared); it != end;
+       ++it) {
+    if (waiter == nullptr || waiter->ticket_ >= too_young) return nullptr;
+    if (holds(*waiter)) return waiter;
+    waiter = condition.waiters_.after(*waiter);
+    Waiter& candidate = *it->second;
+    if ((oldest == nullptr || candidate.ticket_ < oldest->ticket_) && holds(candidate)) {
+      oldest = &candidate;
+    }
+  }
+  waiter = oldest;
+  return oldest != nullptr && oldest->ticket_ < too_young ? oldest : nullptr;
+}
+
+// The oldest waiter of any condition that may go on, or else `rival`.
+Waiter* Conditions::first_untested(Waiter* rival, std::uint64_t stale) {
+  has_untested_ = false;
   std::size_t kept = 0;
   for (Condition* const condition : active_) {
     condition->is_active_ = condition->has_waiters();
     if (!condition->is_active_) continue;
     active_[kept++] = condition;
-    reads_.waiting |= condition->bit_;
-    const bool is_polled = condition->kind_ == Condition::Kind::kPolled;
-    if (is_polled) reads_.stale = kLookAgain;
-    if (is_polled || (stale & condition->bit_) != 0) {
-      condition->untested_ = condition->waiters_.first();
+    if (condition->kind_ == Condition::Kind::kPolled) reads_.stale |= condition->bit_;
+    if ((stale & condition->bit_) != 0) condition->untested_ = condition->waiters_.first();
+    if (Waiter* const found = search(*condition, rival == nullptr ? UINT64_MAX : rival->ticket_)) {
+      rival = found;
     }
-    if (Waiter* const satisfied = first_satisfied(*condition, oldest)) oldest = satisfied;
+    has_untested_ |= condition->untested_ != nullptr;
   }
   active_.resize(kept);
+  return rival;
+}
+
+void Conditions::wake_waiter() {
+  const std::uint64_t stale = std::exchange(reads_.stale, 0) & ~Reads::kLookAgain;
+  Process* const current = simulation_.current();
+  Waiter* const touched = first_touched();
+  Waiter* const oldest = stale != 0 || has_untested_ ? first_untested(touched, stale) : touched;
   simulation_.act_for(current);
   if (oldest == nullptr) return;
 
-  reads_.stale |= kLookAgain;
+  if (oldest == touched) drop_first_touched();
   Process& process = oldest->process_;
+  JobWaiters* const line = oldest->line_;
   awaited_queue_ = oldest->queue_;
   process.remove_tie(*oldest);
   oldest->leave();
+  if (line != nullptr && awaited_queue_->length() > 1) line->touch_first();
+  if (has_untested_ || !touched_.empty()) reads_.stale |= Reads::kLookAgain;
   simulation_.wake_first(process, Cause::kCondition);
 }
 

@@ -1,30 +1,66 @@
 #include "csim/priority_index.h"
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
+#include "csim/event_list.h"
+
 namespace csim {
 
+// Entries by rising priority, in short sorted runs: a node for each would cost a cache miss at
+// every level of the search. A run is filed under a bound at or below its priorities. Only the
+// first, whose bound is -kNever, may be empty.
 struct PriorityIndex::Lasts {
-  using Map = std::map<double, void*>;
+  using Run = std::vector<Entry>;
+  using Runs = std::map<double, Run>;
+  struct Position {
+    Runs::iterator run;
+    Run::iterator entry;
+  };
 
-  // `higher` is the first entry above `priority`.
-  void insert(Map::const_iterator higher, double priority, void* item) {
-    if (spare.empty()) return static_cast<void>(map.emplace_hint(higher, priority, item));
-    spare.back().key() = priority;
-    spare.back().mapped() = item;
-    map.insert(higher, std::move(spare.back()));
-    spare.pop_back();
-  }
-  // Most removals are at the front of the list, which is the map's end.
-  Map::iterator find(double priority) {
-    const auto highest = std::prev(map.end());
-    return highest->first == priority ? highest : map.find(priority);
-  }
-  void erase(Map::const_iterator entry) { spare.push_back(map.extract(entry)); }
+  static constexpr std::size_t kLongestRun = 128;
 
-  Map map;
-  std::vector<Map::node_type> spare;  // so that nothing is allocated in steady state
+  bool empty() const { return runs.size() == 1 && runs.begin()->second.empty(); }
+
+  // Of the first entry that is not below `priority`, or the end of the run where it would be.
+  Position find(double priority) {
+    // Most searches are for the front of the list, which is in the last run.
+    const auto run = last->first <= priority ? last : std::prev(runs.upper_bound(priority));
+    auto entry = run->second.begin();
+    // Without a branch, since the outcomes are random.
+    for (auto count = static_cast<std::ptrdiff_t>(run->second.size()); count > 0; count /= 2) {
+      entry += (count - count / 2) *
+               static_cast<std::ptrdiff_t>(entry[(count - 1) / 2].priority < priority);
+    }
+    return {run, entry};
+  }
+  static bool has(const Position& at, double priority) {
+    return at.entry != at.run->second.end() && at.entry->priority == priority;
+  }
+  void* item_from(Position at) const {
+    if (at.entry != at.run->second.end()) return at.entry->item;
+    return at.run == last ? nullptr : std::next(at.run)->second.front().item;
+  }
+
+  void insert(const Position& at, Entry entry) {
+    Run& run = at.run->second;
+    run.insert(at.entry, entry);
+    if (run.size() < kLongestRun) return;
+    const auto middle = run.begin() + kLongestRun / 2;
+    runs.emplace_hint(std::next(at.run), middle->priority, Run(middle, run.end()));
+    run.erase(middle, run.end());
+    last = std::prev(runs.end());
+  }
+  void erase(const Position& at) {
+    at.run->second.erase(at.entry);
+    if (!at.run->second.empty() || at.run == runs.begin()) return;
+    runs.erase(at.run);
+    last = std::prev(runs.end());
+  }
+
+  Runs runs{{-kNever, {}}};
+  Runs::iterator last = runs.begin();
 };
 
 PriorityIndex::PriorityIndex() = default;
@@ -33,17 +69,15 @@ PriorityIndex::~PriorityIndex() = default;
 void* PriorityIndex::add_elsewhere(Entry entry, Entry last) {
   if (!lasts_) lasts_ = Owned(new Lasts);
   is_idle_ = false;
-  Lasts::Map& map = lasts_->map;
   if (entry.priority < last.priority) {
-    lasts_->insert(map.begin(), last.priority, last.item);
+    lasts_->insert(lasts_->find(last.priority), last);
     return last.item;
   }
-  const auto found = map.lower_bound(entry.priority);
-  if (found != map.end() && found->first == entry.priority) {
-    return std::exchange(found->second, entry.item);
-  }
-  lasts_->insert(found, entry.priority, entry.item);
-  return found == map.end() ? nullptr : found->second;
+  const Lasts::Position at = lasts_->find(entry.priority);
+  if (Lasts::has(at, entry.priority)) return std::exchange(at.entry->item, entry.item);
+  void* const higher = lasts_->item_from(at);
+  lasts_->insert(at, entry);
+  return higher;
 }
 
 void PriorityIndex::remove(Entry before, Entry entry, Entry after) {
@@ -51,21 +85,21 @@ void PriorityIndex::remove(Entry before, Entry entry, Entry after) {
     return other.item != nullptr && other.priority == entry.priority;
   };
   if (is_idle_ || shares_priority(after)) return;
-  if (after.item == nullptr) {
-    if (!shares_priority(before)) lasts_->erase(lasts_->map.begin());
-  } else if (shares_priority(before)) {
-    lasts_->find(entry.priority)->second = before.item;
-  } else {
-    lasts_->erase(lasts_->find(entry.priority));
+  if (!shares_priority(before)) {
+    // If the lowest priority goes, the one before it becomes the lowest.
+    lasts_->erase(lasts_->find(after.item == nullptr ? before.priority : entry.priority));
+  } else if (after.item != nullptr) {
+    lasts_->find(entry.priority).entry->item = before.item;
   }
-  is_idle_ = lasts_->map.empty();
+  is_idle_ = lasts_->empty();
 }
 
 void* PriorityIndex::last_above(double priority, Entry last) const {
   if (last.item == nullptr || last.priority > priority) return last.item;
   if (is_idle_) return nullptr;
-  const auto found = lasts_->map.upper_bound(priority);
-  return found == lasts_->map.end() ? nullptr : found->second;
+  Lasts::Position at = lasts_->find(priority);
+  if (Lasts::has(at, priority)) ++at.entry;
+  return lasts_->item_from(at);
 }
 
 }  // namespace csim

@@ -59,7 +59,12 @@ void refuse(const char* rule, std::initializer_list<double> arguments) {
 double erlang(Stream& stream, double mean, double steps) {
   require(mean >= 0 && is_positive(steps) && std::floor(steps) == steps,
           "Erlang needs a mean of 0 or more and a whole number of steps from 1", mean, steps);
-  return mean / steps * standard_gamma(stream, steps);
+  constexpr double kMostStepsToAdd = 6;
+  if (steps > kMostStepsToAdd) return mean / steps * standard_gamma(stream, steps);
+  Generator spare{SplitMix(stream.bits())};
+  double sum = 0;
+  for (int step = 0; step < static_cast<int>(steps); ++step) sum += spare.exponential();
+  return mean / steps * sum;
 }
 
 double log_normal(Stream& stream, double mean, double sd) {

@@ -30,6 +30,21 @@ T& written(T& global, Readers&... readers) {
   return global;
 }
 
+// The two sides of a comparison as numbers. If it holds, it holds for them at least as an equality.
+template <class Own, class Shared>
+Condition::Sides sides(const Own& own, const Shared& shared) {
+  if constexpr (std::is_base_of_v<AnyRef, Own> && std::is_base_of_v<AnyRef, Shared>) {
+    return {static_cast<double>(own.serial()), static_cast<double>(shared.serial())};
+  } else if constexpr ((std::is_arithmetic_v<Own> && std::is_arithmetic_v<Shared>) ||
+                       (std::is_enum_v<Own> && std::is_same_v<Own, Shared>)) {
+    using Common = std::common_type_t<Own, Shared>;
+    return {static_cast<double>(static_cast<Common>(own)),
+            static_cast<double>(static_cast<Common>(shared))};
+  } else {
+    return {0, 0};
+  }
+}
+
 template <class T>
 inline constexpr bool kIsHandle = false;
 template <class T>
