@@ -119,7 +119,7 @@ struct Seed {
 // What a variate has worked out from its arguments, kept while they stay the same. It only saves
 // time: a draw is the same with and without it.
 struct Memo {
-  enum class Owner { kNobody, kWeights, kGeometric, kPoisson, kBinomial };
+  enum class Owner { kNobody, kWeights, kGeometric, kPoisson, kBinomial, kLogNormal };
 
   // Notes a call, and says how many calls in a row before it were the same.
   long repeats(Owner caller, double first, double second) {

@@ -71,7 +71,9 @@ double log_normal(Stream& stream, double mean, double sd) {
   const double scv = (sd / mean) * (sd / mean);
   require(is_positive(mean) && sd >= 0 && is_finite(scv),
           "LogNormal needs a finite mean above 0 and a finite sd of 0 or more", mean, sd);
-  const double variance = std::log1p(scv);
+  Memo& memo = stream.memo();
+  if (memo.repeats(Memo::Owner::kLogNormal, mean, sd) == 0) memo.factor = std::log1p(scv);
+  const double variance = memo.factor;
   return mean * std::exp(std::sqrt(variance) * stream.normal() - variance / 2);
 }
 

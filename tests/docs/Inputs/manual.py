@@ -96,7 +96,7 @@ def links(options):
 def errors(options):
     page = ROOT / "docs/run-time-errors.md"
     listed = re.findall(r"^\| `([a-z-]+)` \|", page.read_text(), re.M)
-    files = [file for file in (ROOT / "runtime").rglob("*") if file.suffix in (".h", ".cpp")]
+    files = [file for kind in ("h", "cpp", "csim") for file in ROOT.glob(f"runtime/**/*.{kind}")]
     source = "".join(file.read_text() for file in files)
     raised = re.findall(r'\b(?:fail\w*|Error|\w*error\w*)\(\s*"([a-z]+(?:-[a-z]+)*)",', source)
     for name in sorted(set(raised) - set(listed)):

@@ -114,7 +114,7 @@ TEST_CASE("gamma, Erlang and beta") {
     check_fit([=](Stream& at) { return Gamma(at, shape, 3); },
               [=](double x) { return boost::math::gamma_p(shape, x / 3); });
   }
-  for (const double steps : {1, 3, 2000}) {
+  for (const double steps : {1, 3, 6, 7, 2000}) {
     check_fit([=](Stream& at) { return Erlang(at, 6, steps); },
               [=](double x) { return boost::math::gamma_p(steps, x * steps / 6); });
   }
