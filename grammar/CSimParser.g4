@@ -31,7 +31,7 @@ rate       : Rate parens expression Semicolon;
 
 // C++'s declarations
 
-namespaceDefinition : Namespace (Identifier | Operator | Literal)* members;
+namespaceDefinition : Namespace (word | parens | brackets)* members;
 access              : Access Operator;
 cppDeclaration      : expression (Semicolon | functionBody) | Semicolon;
 members             : OpenMembers declaration* CloseBrace;

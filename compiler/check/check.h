@@ -30,6 +30,9 @@ struct Checked {
 
 Checked check(const Model& model, const Source& source, Diagnostics& diagnostics);
 
+// As a fix: how to call the innermost built-in function around `where`, if there is one.
+std::string usage_at(const Checked& checked, const Location& where);
+
 // Empty if the routine returns nothing.
 Span result_type(const Tokens& tokens, const Node& routine);
 

@@ -69,6 +69,11 @@ class DeclarationChecker {
   void check_parameters(Span parameters) {
     for (const Span item : tokens_.split_parameters(parameters)) {
       const std::vector<Declaration> parsed = parse_parameters(tokens_, item);
+      if (tokens_.find(item, "initializer_list") != item.end) {
+        report(diag::kShortLivedArgument, item.begin,
+               "an initializer_list does not own its values, which end with the caller's step",
+               "use std::vector");
+      }
       if (!parsed.empty() && !parsed[0].is_deduced) continue;
       report(diag::kSyntax, item.begin, "a parameter needs a type that is written out, and a name");
     }
@@ -93,6 +98,12 @@ class DeclarationChecker {
     const std::string_view name = tokens_[process.name].text;
     check_parameters(process.parameters.span);
     for (const Node& member : process.members) {
+      if (member.kind == kFunction && tokens_[member.name].is(name)) {
+        report(diag::kMisplacedDeclaration, member.name,
+               "a process has no constructor or destructor of its own",
+               "use the fields' initialisers and the first phase, or a field whose type has a "
+               "destructor");
+      }
       if (member.kind == kParameter || member.kind == kJobData || member.kind == kQueueData) {
         refuse(member);
       } else {

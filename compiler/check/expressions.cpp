@@ -62,7 +62,11 @@ class ExpressionChecker {
              fmt::format("{} is a statement, and cannot be part of an expression", builtin.name),
              starts_line ? "end the line before with ';'" : "give it a statement of its own");
     }
-    if (builtin.kind != Builtin::Kind::kTakesProcess) return;
+    if (builtin.kind != Builtin::Kind::kTakesProcess) {
+      if (tokens_[at + 1].is("(") && builtin.statement == Statement::kNone)
+        check_references(tokens_.inside(at + 1));
+      return;
+    }
     const Span arguments = tokens_.inside(at + 1);
     const std::vector<Span> list = tokens_.split(arguments);
     const bool starts = builtin.name.starts_with("Start");
@@ -73,7 +77,20 @@ class ExpressionChecker {
       check_call(list[builtin.least - 1].begin, {list[builtin.least - 1].end + 1, arguments.end},
                  type->process->parameters.span);
     } else {
-      check_count(tokens_, at, arguments, builtin.least, builtin.most, builtin.text, diagnostics_);
+      check_count(tokens_, at, arguments, builtin.least, builtin.most, builtin.usage, diagnostics_);
+    }
+  }
+
+  // Enter(job, Server) names a type where it needs one process.
+  void check_references(Span arguments) {
+    for (const Span argument : tokens_.split(arguments)) {
+      if (argument.size() != 1 || !names_[argument.begin].is(Symbol::Kind::kProcess) ||
+          tokens_.find(arguments, "<") != arguments.end)
+        continue;
+      report(diag::kWrongArguments, argument.begin,
+             fmt::format("{} is a type of process, not one process", tokens_[argument.begin].text),
+             fmt::format("keep the reference that Start({}) returns, and pass that",
+                         tokens_[argument.begin].text));
     }
   }
 
@@ -103,6 +120,28 @@ class ExpressionChecker {
         std::ranges::count_if(list, [&](Span it) { return tokens_.find(it, "=") == it.end; });
     check_count(tokens_, name, arguments, static_cast<std::size_t>(least), list.size(),
                 fmt::format("{}({})", tokens_[name].text, tokens_.text(parameters)), diagnostics_);
+    const std::vector<Span> given = tokens_.split(arguments);
+    for (std::size_t i = 0; i < std::min(given.size(), list.size()); ++i) {
+      if (!is_short_lived(given[i], list[i])) continue;
+      report(diag::kShortLivedArgument, given[i].begin,
+             fmt::format("{} keeps only a view of this argument, which ends with this step",
+                         tokens_[name].text),
+             "give the parameter the type std::string or std::vector");
+    }
+  }
+
+  // Whether `argument` makes a temporary that `parameter` only points into.
+  bool is_short_lived(Span argument, Span parameter) const {
+    const auto has = [&](Span span, std::string_view word) {
+      return tokens_.find(span, word) != span.end;
+    };
+    const TokenId last = argument.end - 1;
+    if (tokens_[last - 2].is_any({"c_str", "data"}) && tokens_[last].is(")")) {
+      return tokens_[last - 4].is(")") && has(parameter, "*");
+    }
+    return (has(parameter, "string_view") || has(parameter, "span")) &&
+           (has(argument, "+") || has(argument, "to_string") || has(argument, "vector") ||
+            has(argument, "string"));
   }
 
   const Checked& checked_;
@@ -147,6 +186,22 @@ void check_no_effects(const Checked& checked, const Node& expression, const diag
                          token.is("=") ? "write '==' to compare" : "");
     }
   }
+}
+
+std::string usage_at(const Checked& checked, const Location& where) {
+  const Tokens& tokens = checked.model.tokens;
+  std::string_view usage;
+  for (TokenId at = 0; at < tokens.size(); ++at) {
+    const Builtin* builtin = checked.names[at].builtin;
+    if (builtin == nullptr || !tokens[at + 1].is("(") || tokens[at].where.file != where.file)
+      continue;
+    const auto position = [](const Location& it) { return std::pair(it.line, it.column); };
+    // The last call that holds the place is the innermost.
+    if (position(tokens[at].where) <= position(where) &&
+        position(where) <= position(tokens[tokens[at + 1].partner].where))
+      usage = builtin->usage;
+  }
+  return usage.empty() ? "" : fmt::format("it takes {}", usage);
 }
 
 void check_expressions(const Checked& checked, Diagnostics& diagnostics) {

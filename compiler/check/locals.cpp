@@ -47,6 +47,10 @@ std::optional<Obstacle> find_obstacle(const Checked& checked, const Declaration&
       checked.names[last].symbol == nullptr) {
     return Obstacle{"its template arguments are deduced", "write them out, as in std::vector<int>"};
   }
+  if (checked.model.tokens.find(declaration.specifiers, "initializer_list") !=
+      declaration.specifiers.end) {
+    return Obstacle{"an initializer_list does not own its values", "use std::vector"};
+  }
   if (declaration.defines_type)
     return Obstacle{"its type is local", "declare the type at the top level"};
   if (auto found = local_in_type(checked, declaration.specifiers, declarator.name)) return found;
@@ -77,7 +81,8 @@ void check_body(const Checked& checked, const Body& body, Diagnostics& diagnosti
     if (node.kind == kRangeFor && checked.waits.contains(node)) {
       range_variable = &node[1];
       diagnostics.report(diag::kCannotKeepLocal, where, "a range-for cannot be kept across a wait",
-                         "count instead: for (std::size_t i = 0; i < v.size(); ++i)");
+                         "count instead, with for (std::size_t i = 0; i < v.size(); ++i), or Seize "
+                         "the jobs of a queue");
     } else if (node.kind == kCatch && checked.waits.contains(node)) {
       diagnostics.report(diag::kCannotKeepLocal, where,
                          "a caught exception cannot be kept across a wait",

@@ -87,6 +87,7 @@ void Resolver::visit(const Node& node) {
       return visit_expression(node[0], node[0].span);
     case kClass:
       context_.in_body = false;
+      context_.phase.reset();
       nested.open(&scopes_.members(node));
       break;
     case kNamespace:

@@ -36,6 +36,10 @@ void Resolver::word(TokenId at, Span expression) {
   const Token& token = tokens_[at];
   const Token& previous = tokens_[at - 1];
   if (token.is("THIS")) return field_of_this(at + 1);
+  if (token.is("this") && context_.phase) {
+    return report(diag::kMisplacedThis, at, "a phase has no 'this'",
+                  "write 'THIS name' for a field, or 'Self' for the process");
+  }
   if (!token.is_name() || names_[at].symbol != nullptr) return;
   if (const auto label = names_.labels.find(at);
       label != names_.labels.end() && !label->second.is_computed) {
@@ -168,7 +172,9 @@ void Resolver::unknown(TokenId at) {
       std::ranges::any_of(name, is_lower) &&
       std::ranges::any_of(name, [](unsigned char c) { return std::isupper(c); });
   if (!is_mixed_case || diagnostics_.full() || !foreign_.insert(name).second) return;
-  const std::string fix = suggest(name, builtin_names());
+  const std::string_view ours = known_as(name);
+  const std::string fix =
+      ours.empty() ? suggest(name, builtin_names()) : fmt::format("C-SIM calls it '{}'", ours);
   if (fix.empty() || source_.headers.find(name) != std::string::npos) return;
   // It may be declared in a way that we do not follow, such as a template parameter.
   for (TokenId other = 0; other < tokens_.size(); ++other) {

@@ -14,6 +14,9 @@ namespace {
 
 using enum Node::Kind;
 
+// Keeps many conditions over a long chain of calls from taking quadratic time.
+constexpr std::size_t kMostFunctionsFollowed = 20;
+
 class StatementChecker {
  public:
   StatementChecker(const Checked& checked, const Body& body, Diagnostics& diagnostics)
@@ -69,7 +72,7 @@ class StatementChecker {
   void check_statement(const Node& node, const Builtin& builtin) {
     const Statement statement = builtin.statement;
     check_place(node.name, !is_wait(statement) && statement != Statement::kTerminate);
-    check_count(tokens_, node.name, node[0].span, builtin.least, builtin.most, builtin.text,
+    check_count(tokens_, node.name, node[0].span, builtin.least, builtin.most, builtin.usage,
                 diagnostics_);
     if (statement == Statement::kWaitFor || statement == Statement::kWaiting)
       check_condition(node[0]);
@@ -111,10 +114,35 @@ class StatementChecker {
   void check_condition(const Node& condition) {
     check_no_effects(checked_, condition, diag::kBadCondition, diagnostics_);
     for (TokenId at = condition.span.begin; at < condition.span.end; ++at) {
+      if (checked_.names[at].is(Symbol::Kind::kFunction)) check_called(at);
       if (!checked_.names[at].is("SystemTime") && !checked_.names[at].is("SystemZeit")) continue;
       report(diag::kBadCondition, at,
              "a condition is not tested as time passes, so it cannot read the clock",
              "write 'WaitFor(...) Timeout(d) { ... }', or 'Delay(d);'");
+    }
+  }
+
+  // The same inside the functions that a condition calls, though it may be meant there.
+  void check_called(TokenId call) {
+    std::vector<const Node*> open{checked_.names[call].symbol->node};
+    std::set<const Node*> seen;
+    while (!open.empty() && seen.size() < kMostFunctionsFollowed) {
+      const Node* function = open.back();
+      open.pop_back();
+      if (function == nullptr || function->kind != kFunction || !seen.insert(function).second)
+        continue;
+      for (TokenId at = (*function)[1].span.begin; at < function->span.end; ++at) {
+        const Meaning& meaning = checked_.names[at];
+        if (meaning.is(Symbol::Kind::kFunction)) open.push_back(meaning.symbol->node);
+        if (!meaning.is("SystemTime") && !meaning.is("SystemZeit") &&
+            !meaning.is(Builtin::Kind::kDraw))
+          continue;
+        return report(
+            diag::kHiddenDependence, call,
+            fmt::format("this condition depends on {}, on line {}, but is tested only after steps",
+                        tokens_[at].text, tokens_[at].where.line),
+            "use Timeout for a deadline, and draw before the wait");
+      }
     }
   }
 

@@ -67,6 +67,8 @@ inline constexpr Name kBadCondition{"bad-condition"};
 inline constexpr Name kContinuousEquality{"continuous-equality", Severity::kWarning};
 inline constexpr Name kCannotKeepLocal{"cannot-keep-local"};
 inline constexpr Name kBeforeClassicWait{"before-classic-wait", Severity::kWarning};
+inline constexpr Name kShortLivedArgument{"short-lived-argument"};
+inline constexpr Name kHiddenDependence{"hidden-dependence", Severity::kWarning};
 inline constexpr Name kTooManyWaits{"too-many-waits"};
 inline constexpr Name kBadRoutineCall{"bad-routine-call"};
 inline constexpr Name kRecursiveRoutine{"recursive-routine"};

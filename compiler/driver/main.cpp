@@ -64,7 +64,8 @@ class Compilation {
     if (options_.emit == "phases") return print(describe_phases(lowered));
     if (options_.emit == "dot") return print(draw_phases(lowered));
     if (options_.emit == "cpp") return print(emit(lowered, name_, Writer::Layout::kReadable));
-    report_messages(build(lowered).messages, files_, diagnostics_);
+    report_messages(build(lowered).messages, files_, diagnostics_,
+                    [&](const Location& where) { return usage_at(checked, where); });
   }
 
   toolchain::Outcome build(const Lowered& lowered) {

@@ -32,6 +32,17 @@ std::string with_plain_newlines(std::string_view bytes) {
   return text;
 }
 
+bool is_about_arguments(const std::string& text) {
+  const std::initializer_list<const char*> signs{"no match",
+                                                 "no viable",
+                                                 "too few arg",
+                                                 "too many arg",
+                                                 "could not convert",
+                                                 "cannot convert",
+                                                 "invalid initialization of reference"};
+  return std::ranges::any_of(signs, [&](const char* sign) { return text.starts_with(sign); });
+}
+
 const SourceFile* file_named(const std::string& path, SourceFiles& files) {
   if (path.empty()) return nullptr;
   const auto known = std::ranges::find(files, path, &SourceFile::path);
@@ -80,14 +91,17 @@ const SourceFile* read_source_file(const std::string& path, SourceFiles& files,
 }
 
 void report_messages(const std::vector<toolchain::Message>& messages, SourceFiles& files,
-                     Diagnostics& diagnostics) {
+                     Diagnostics& diagnostics,
+                     const std::function<std::string(const Location&)>& usage) {
   using Severity = toolchain::Message::Severity;
   for (const toolchain::Message& message : messages) {
     diag::Name name{message.name};
     if (message.severity == Severity::kWarning) name.severity = diag::Severity::kWarning;
     if (message.severity == Severity::kNote) name.severity = diag::Severity::kNote;
-    diagnostics.report(name, {file_named(message.file, files), message.line, message.column},
-                       message.text);
+    const Location where{file_named(message.file, files), message.line, message.column};
+    const bool has_fix =
+        usage && message.severity == Severity::kError && is_about_arguments(message.text);
+    diagnostics.report(name, where, message.text, has_fix ? usage(where) : "");
   }
 }
 

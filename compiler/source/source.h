@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -46,7 +47,9 @@ std::optional<Source> preprocess(const SourceFile& model, const std::vector<std:
                                  Diagnostics& diagnostics);
 
 // Passes on what the C++ compiler has said, with the lines that it points at.
+// `usage` gives the fix for a call whose arguments do not fit.
 void report_messages(const std::vector<toolchain::Message>& messages, SourceFiles& files,
-                     Diagnostics& diagnostics);
+                     Diagnostics& diagnostics,
+                     const std::function<std::string(const Location&)>& usage = {});
 
 }  // namespace csimc

@@ -9,7 +9,7 @@ namespace {
 using enum Builtin::Kind;
 using Table = std::unordered_map<std::string_view, Builtin>;
 
-// Names, separated by spaces, that differ in nothing else.
+// Names, separated by spaces, that differ in nothing else. A function's arguments may follow it.
 struct Group {
   std::string_view header;
   Builtin::Kind kind;
@@ -21,50 +21,62 @@ constexpr Group kGroups[] = {
     {"core", kType, "TimeType JobType QueueType ProcessType"},
     {"core", kConstant, "Null"},
     {"core", kFunction,
-     "Simulate Stop Activate Activate_all Kill Alive NewJob Dispose InsertFirst Seize First Last "
-     "Remove QueueOf Enter"},
+     "Simulate([time]) Stop() Activate(process[, delay]) Activate_all() Kill(process) "
+     "Alive(process or job) NewJob() Dispose(job, queue or resource) InsertFirst(job, queue) "
+     "Seize(queue) First(queue) Last(queue) Remove(job, queue) QueueOf(job) Enter(job, process)"},
     {"core", kComputed, "Self"},
-    {"queues", kMaker, "NewQueue"},
-    {"queues", kFunction, "Insert"},
-    {"interrupts", kFunction, "Suspend Resume"},
+    {"queues", kMaker, "NewQueue([name])"},
+    {"queues", kFunction, "Insert(job, queue[, priority])"},
+    {"interrupts", kFunction, "Suspend(process) Resume(process)"},
     {"interrupts", kComputed, "Remaining"},
     {"resources", kType, "ResourceType"},
     {"resources", kConstant, "PREEMPTIVE"},
-    {"resources", kMaker, "NewResource"},
-    {"resources", kFunction, "Release Available InUse QueueLength Holds SetCapacity"},
+    {"resources", kMaker, "NewResource(capacity or calendar[, PREEMPTIVE][, name])"},
+    {"resources", kFunction,
+     "Release(resource[, units]) Available(resource) InUse(resource) QueueLength(resource) "
+     "Holds(resource) SetCapacity(resource, units)"},
     {"calendar", kType, "CalendarType"},
-    {"calendar", kFunction, "NewCalendar Value"},
-    {"calendar", kDraw, "NextArrival"},
+    {"calendar", kFunction,
+     "NewCalendar({{time, value}, ...} or times and values[, period]) Value(calendar)"},
+    {"calendar", kDraw, "NextArrival(calendar)"},
     {"scheduler", kType, "ScheduleType"},
     {"scheduler", kComputed, "ScheduleFirst ScheduleLast"},
-    {"scheduler", kFunction, "Deschedule ScheduleNext"},
+    {"scheduler", kFunction, "Deschedule() ScheduleNext()"},
     {"processors", kType, "ProcessorType"},
     {"processors", kConstant, "ROUNDROBIN SHARED"},
-    {"processors", kFunction, "NewProcessor"},
+    {"processors", kFunction, "NewProcessor([SHARED or ROUNDROBIN, slice])"},
     {"variates", kDraw,
-     "Random Is_True Equal Equald Uniform UniformInt NegExp Normal Erlang GeometricMean "
-     "GeometricProb LogNormal Triangular Weibull Gamma Beta Pareto Poisson Binomial Discrete "
-     "Empirical"},
-    {"data", kFunction, "ReadColumn"},
+     "Random() Is_True(p) Equal(low, up) Equald(low, up) Uniform(low, up) UniformInt(low, up) "
+     "NegExp(mean) Normal(mean, sd) Erlang(mean, steps) GeometricMean(mean) GeometricProb(p) "
+     "LogNormal(mean, sd) Triangular(low, mode, up) Weibull(shape, scale) Gamma(shape, scale) "
+     "Beta(a, b) Pareto(shape, minimum) Poisson(mean) Binomial(n, p) Discrete(weights) "
+     "Empirical(values)"},
+    {"data", kFunction, "ReadColumn(path, header)"},
     {"statistics", kType, "MomentType HistogramType StationType TimeSeriesType"},
     {"statistics", kConstant,
      "SEQUENCE FUNCTION HISTOGRAM TIMESERIES ABSOLUTE RELATIVE DENSITY DISTRIBUTION COMPLEMENTARY "
      "NOOVERFLOW CONFIDENCE BAR SEPARATEBARS BARVALUE DOTS LINE DOTSLINE HORIZGRID VERTGRID "
      "LOGSCALE"},
-    {"statistics", kMaker, "NewMoment NewHistogram NewHistogramGraphik NewStation NewTimeSeries"},
+    {"statistics", kMaker,
+     "NewMoment(SEQUENCE or FUNCTION[, name]) NewHistogram(kind[, width, bins][, name]) "
+     "NewHistogramGraphik NewStation([name]) NewTimeSeries"},
     {"statistics", kFunction,
-     "Moment Accumulate Histogram Moment1 Mean Moment2 Variance StandardDeviation SCV Minimum "
-     "Maximum Count ConfidenceInterval Quantile HistogramOutput StationIn StationOut SojournTime "
-     "Throughput Utilization ServiceRate Residual ClearMoment ClearStation ClearStatistics "
-     "TimeSeries TimeSeriesIndex"},
+     "Moment(moment, x) Accumulate(moment, change) Histogram(histogram, x) Moment1(moment or "
+     "station) Mean(moment or station) Moment2(moment or station) Variance(moment) "
+     "StandardDeviation(moment) SCV(moment) Minimum(moment) Maximum(moment) Count(moment) "
+     "ConfidenceInterval(moment, level) Quantile(histogram, share) HistogramOutput(histogram) "
+     "StationIn(station, n) StationOut(station, n, sojourn) SojournTime(station) "
+     "Throughput(station) Utilization(resource or station) ServiceRate(station) Residual(station) "
+     "ClearMoment(moment) ClearStation(station) ClearStatistics() TimeSeries(series, x) "
+     "TimeSeriesIndex(series, number, x)"},
     {"formulas", kFunction,
      "RungeKutta1 RungeKutta2 RungeKutta3 RungeKutta4 RungeKutta AdamsP1 AdamsP2 AdamsP3 AdamsP4 "
      "AdamsK1 AdamsK2 AdamsK3 AdamsK4 Shift"},
     {"launch", kConstant, "Replication WarmupTime"},
-    {"report", kFunction, "Result Report Record"},
+    {"report", kFunction, "Result(name, x) Report() Record(table, {{column, x}, ...})"},
 
     {"classic", kConstant, "True False ACTIVE PASSIVE AWAITING WAITING"},
-    {"classic", kFunction, "StartProcess Activate_PT MIN MAX"},
+    {"classic", kFunction, "StartProcess(process) Activate_PT(process, typeNumber) MIN MAX"},
     {"core", kFunction, "DISPOSE", "csim::lang::Dispose"},
     {"variates", kDraw, "Zufall", "csim::lang::Equal"},
 
@@ -90,6 +102,7 @@ constexpr Builtin statement(std::string_view usage, Statement statement, std::st
   return {usage.substr(0, usage.find_first_of("(;")),
           kind,
           header,
+          {},
           usage,
           statement,
           least,
@@ -157,9 +170,12 @@ Table make_table() {
   Table table;
   for (const auto& [header, kind, names, text] : kGroups) {
     for (std::size_t begin = 0; begin < names.size();) {
-      const std::string_view name = names.substr(begin, names.find(' ', begin) - begin);
-      table.emplace(name, Builtin{name, kind, header, text});
-      begin += name.size() + 1;
+      const std::string_view rest = names.substr(begin);
+      const std::string_view name = rest.substr(0, rest.find_first_of(" ("));
+      const bool has_arguments = rest.substr(name.size()).starts_with('(');
+      const std::string_view usage = has_arguments ? rest.substr(0, rest.find(')') + 1) : "";
+      table.emplace(name, Builtin{name, kind, header, text, usage});
+      begin += std::max(name.size(), usage.size()) + 1;
     }
   }
   for (const Builtin& builtin : kSingles) table.emplace(builtin.name, builtin);
@@ -182,6 +198,17 @@ const Builtin* find_builtin(std::string_view name) {
 const Builtin* find_member(std::string_view name) {
   const auto* found = std::ranges::find(kMembers, name, &Builtin::name);
   return found == std::end(kMembers) ? nullptr : found;
+}
+
+std::string_view known_as(std::string_view name) {
+  constexpr std::pair<std::string_view, std::string_view> kSynonyms[] = {
+      {"Hold", "Delay"},         {"Advance", "Delay"},   {"Sleep", "Delay"},
+      {"Exponential", "NegExp"}, {"Request", "Acquire"}, {"Now", "SystemTime"},
+      {"Run", "Simulate"},       {"Spawn", "Start"},     {"Bernoulli", "Is_True"},
+      {"WaitUntil", "WaitFor"}};
+  const auto* found =
+      std::ranges::find_if(kSynonyms, [&](const auto& it) { return it.first == name; });
+  return found == std::end(kSynonyms) ? std::string_view() : found->second;
 }
 
 const std::vector<std::string_view>& builtin_names() {

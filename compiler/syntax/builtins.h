@@ -51,9 +51,9 @@ struct Builtin {
   std::string_view name;
   Kind kind;
   std::string_view header{};  // csim/lang/<header>.h
-  // What the generated code says instead of `name`; how to call a statement or a kTakesProcess; or
-  // what replaces a retired name.
+  // What the generated code says instead of `name`, or what replaces a retired name.
   std::string_view text{};
+  std::string_view usage{};  // how it is called
   Statement statement = Statement::kNone;
   std::size_t least = 0;  // arguments
   std::size_t most = kNone;
@@ -65,6 +65,8 @@ struct Builtin {
 // Null if there is none.
 const Builtin* find_builtin(std::string_view name);
 const Builtin* find_member(std::string_view name);
+// What C-SIM calls that which other simulators call `name`, if anything.
+std::string_view known_as(std::string_view name);
 // Without the retired ones.
 const std::vector<std::string_view>& builtin_names();
 

@@ -71,6 +71,9 @@ void Classifier::declarations(TokenId end, Level level) {
 
 void Classifier::declaration(TokenId end, Level level) {
   if (here().is(";") || here().kind == Token::Kind::kDirective) return take();
+  if (here().is_any({"static", "inline"}) && ahead().is("Routine") &&
+      !own_types_.contains("Routine"))
+    ++at_;
   if (simulation_declaration(end, level)) return;
   if (here().is_any({"public", "protected", "private"}) && ahead().is(":")) {
     take(Grammar::Access);
@@ -79,14 +82,10 @@ void Classifier::declaration(TokenId end, Level level) {
   const bool is_namespace =
       here().is("namespace") || (here().is("inline") && ahead().is("namespace"));
   if (is_namespace || (here().is("extern") && ahead().kind == Token::Kind::kLiteral)) {
-    TokenId body = at_ + 1;
-    while (in_[body].is_word() || in_[body].is("::") || body == at_ + 1) {
-      if (in_[body].is("{")) break;
-      ++body;
-    }
+    const TokenId body = is_namespace ? in_.find({at_, in_.find({at_, end}, "{")}, "=") : at_ + 2;
     if (in_[body].is("{")) {
       take(Grammar::Namespace);
-      while (at_ < body) take();
+      sequence(body, Level::kBrackets);
       return group(Grammar::OpenMembers);
     }
   }
@@ -132,9 +131,10 @@ bool Classifier::simulation_declaration(TokenId end, Level level) {
   } else if (is_keyword("Continuous") && ahead().is_word()) {
     take(Grammar::Continuous);
   } else if (is_keyword("Routine") && ahead().is_word()) {
-    if (!in_[in_.find({at_, in_.find({at_, end}, "{") + 1}, ";") - 1].is("{")) {
-      give_up(diag::kSyntax, "this routine has no body",
-              "remove it: a routine may be called above its definition");
+    const TokenId behind_head = in_.skip(in_.find({at_, end}, "("));
+    if (in_[behind_head].is(";")) {
+      at_ = behind_head;  // a prototype, which a routine does not need
+      return true;
     }
     take(Grammar::Routine);
     level = Level::kMembers;
@@ -199,7 +199,8 @@ void Classifier::sequence(TokenId end, Level level) {
     }
     const std::size_t type = brace_type(head, level);
     group(type);
-    head.opens_class = head.opens_lambda = false;
+    head.opens_class = false;
+    head.opens_lambda &= type == Grammar::OpenList;
     if (type != Grammar::OpenFunction) continue;
     while (here().is("catch")) {
       take();
@@ -257,6 +258,7 @@ void Classifier::note(Head& head, bool is_first) {
     for (const TokenId end = in_.skip_angles(at_ + 1); at_ < end;) {
       here().opens() ? group() : take();
     }
+    if (is_keyword("Routine")) give_up(diag::kSyntax, "a routine cannot be a template");
     return;
   }
   if (at_phase() ? token.is("Phase") : token.is_any({"Process", "EndProcess"})) {
@@ -273,8 +275,13 @@ void Classifier::note(Head& head, bool is_first) {
 }
 
 std::size_t Classifier::brace_type(const Head& head, Level level) const {
-  if (head.opens_lambda) return Grammar::OpenLambda;
   const Token& last = previous();
+  const TokenId before_parens = last.is(")") ? last.partner - 1 : kNoToken;
+  const bool is_requirement =
+      last.is("requires") || (in_[before_parens].is("requires") &&
+                              in_[before_parens - 1].is_any({"requires", "&&", "||"}));
+  if (is_requirement) return Grammar::OpenList;
+  if (head.opens_lambda) return Grammar::OpenLambda;
   if (head.opens_class) {
     const bool is_variable = last.is("]") || (last.is_name() && in_[at_ - 2].is_name());
     if (head.has_colon || last.is("final") || !is_variable) return Grammar::OpenMembers;

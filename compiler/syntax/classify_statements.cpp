@@ -76,7 +76,7 @@ void Classifier::cpp_statement(TokenId end) {
     take(here().is("default") ? Grammar::Default : Grammar::Label);
     return take(Grammar::CaseColon);
   }
-  if (here().is("[") && ahead(2).is_any({"likely", "unlikely"})) {
+  if (here().is("[") && ahead(2).is_any({"likely", "unlikely", "__likely__", "__unlikely__"})) {
     at_ = in_.skip(at_);  // a hint that would hide the start of the statement
     return;
   }
@@ -109,7 +109,13 @@ void Classifier::simulation_statement() {
     }
     take(has_block ? Grammar::Timeout : Grammar::ClauseName);
     group();
-    if (has_block) return group(Grammar::OpenBlock);
+    if (!has_block) continue;
+    group(Grammar::OpenBlock);
+    if (here().is_any({"Priority", "Preempted"}) && here().on_line_of(previous())) {
+      give_up(diag::kBadClause,
+              fmt::format("{} stands behind Timeout, which must come last", here().text));
+    }
+    return;
   }
   semicolon();
 }

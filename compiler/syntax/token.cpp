@@ -26,7 +26,7 @@ bool Token::is_type_keyword() const {
 bool Token::is_name() const {
   // clang-format off
   static const std::unordered_set<std::string_view> keywords{
-      "THIS", "__attribute__", "__extension__", "alignas", "alignof", "and", "and_eq", "asm",
+      "THIS", "__attribute__", "__decltype", "__extension__", "__typeof__", "alignas", "alignof", "and", "and_eq", "asm",
       "bitand", "bitor", "break", "case", "catch", "class", "co_await", "co_return", "co_yield",
       "compl", "concept", "const", "const_cast", "consteval", "constexpr", "constinit", "continue",
       "decltype", "default", "delete", "do", "dynamic_cast", "else", "enum", "explicit", "extern",
