@@ -109,7 +109,7 @@ class EventList {
     next.previous_link = &front_;
     tied_ = next.time <= event.time;
     finish_taking(event);
-    if (front_only_up_to_ == 0 && &next == &front_) refill_front();
+    if (&next == &front_ && front_only_up_to_ == 0) refill_front();
     return &event;
   }
   // kNever if there is no event.
@@ -141,17 +141,15 @@ class EventList {
   void update_gate() { gate_ = unsorted_.empty() && heap_.empty() ? horizon_ : -kNever; }
 
   std::uint64_t tick_of(double time) const {
-    const double tick = (time - origin_) * ticks_per_time_;
-    if (!(tick < kLastTick)) [[unlikely]] {
-      return static_cast<std::uint64_t>(kLastTick);
-    }
-    return static_cast<std::int64_t>(tick);
+    const double tick = time * ticks_per_time_;
+    return static_cast<std::int64_t>(tick < kLastTick ? tick : kLastTick);
   }
   [[gnu::always_inline]] void insert_by_tick(Event& event, double time) {
-    const std::uint64_t tick = tick_of(time);
-    if (tick >= ring_end_) [[unlikely]] {
-      return insert_in_wheel(event, tick);
+    const double exact_tick = time * ticks_per_time_;
+    if (!(exact_tick < exact_ring_end_)) [[unlikely]] {
+      return insert_in_wheel(event);
     }
+    const std::uint64_t tick = static_cast<std::int64_t>(exact_tick);
     if (tick < cursor_) [[unlikely]] {
       return insert_in_front(event);
     }
@@ -180,7 +178,7 @@ class EventList {
   // Across a call that cannot throw, g++ keeps the caller's values in registers.
   void insert_in_front(Event& event) noexcept;
   void share_tick(Event& event) noexcept;
-  void insert_in_wheel(Event& event, std::uint64_t tick) noexcept;
+  void insert_in_wheel(Event& event) noexcept;
   [[gnu::cold]] void set_aside(Event& event) noexcept;
   void remove_elsewhere(Event& event) noexcept;
   void unlink_from_wheel(const Event& event);
@@ -197,6 +195,10 @@ class EventList {
   void pop_heap();
   void put_in_heap(std::size_t index, const HeapEntry& entry);
 
+  void set_ring_end(std::uint64_t tick) {
+    ring_end_ = tick;
+    exact_ring_end_ = static_cast<double>(tick);
+  }
   void review();
   void gather();
   double pace_of_gathered() const;
@@ -211,13 +213,13 @@ class EventList {
   bool tied_ = false;
   Event front_;  // the sentinel, whose time is NaN and thus ends every search
 
-  double origin_ = 0;
   double ticks_per_time_ = 1;
   std::uint64_t cursor_ = 0;
   std::uint64_t ring_end_ = 0;  // 0 while there is no ring
+  double exact_ring_end_ = 0;
   std::uint64_t ring_mask_ = 0;
-  std::uint64_t feed_at_ = 0;  // the tick at which the ring has room for more
-  std::size_t ticks_per_refill_ = 1;
+  std::uint64_t feed_at_ = 0;         // the tick at which the ring has room for more
+  std::size_t pairs_per_refill_ = 0;  // if 0, a refill takes one tick
   std::vector<Event*> ring_;
   std::vector<std::uint64_t> in_use_;  // bits behind the cursor are cleared when the ring is fed
 

@@ -68,13 +68,16 @@ class Simulation {
   // Takes one step, and returns false if there was none.
   template <class M = Model>
   bool step(M model = {}) {
-    single_step_ = watched_ = true;
+    single_step_ = true;
     run(model);
     return !std::exchange(single_step_, false);
   }
   // The time of the next scheduled step, or kNever.
   double next_time() { return ready_.empty() ? events_.first_time() : now(); }
-  void stop() { stopping_ = watched_ = true; }
+  void stop() {
+    stopping_ = true;
+    unwatched_steps_ = 0;
+  }
   bool is_stopping() const { return stopping_; }
 
   // Making things. Keep the reference from population() or layer() where speed matters.
@@ -150,8 +153,8 @@ class Simulation {
   }
   [[gnu::always_inline]] bool go_on(Process& process, State next) {
     process.state_ = next;
-    if (ready_.empty() && !events_.may_be_tied() && !needs_watching(process) &&
-        steps_at_this_time_ + 1 < kMostStepsAtOneTime) {
+    if (ready_.empty() && !events_.may_be_tied() && process.diversions_ == 0 &&
+        steps_at_this_time_ + 1 < unwatched_steps_) {
       ++steps_at_this_time_;
       return true;
     }
@@ -312,7 +315,7 @@ class Simulation {
   }
   static void link_outside(Process& process) { process.event_.home = Event::Home::kOutside; }
   bool needs_watching(const Process& process) const {
-    return (static_cast<unsigned>(watched_) | process.diversions_) != 0;
+    return unwatched_steps_ == 0 || process.diversions_ != 0;
   }
   static void set_due(Process& process, Cause cause) {
     process.status_ = Status::kScheduled;
@@ -373,7 +376,8 @@ class Simulation {
   List<Event> ready_;
   Process* current_ = nullptr;
   std::uint64_t steps_at_this_time_ = 0;
-  bool watched_ = false;  // a step must go through the loop and watch_step()
+  // From this many steps at one time on, each goes through the loop and watch_step().
+  std::uint64_t unwatched_steps_ = kMostStepsAtOneTime;
   bool stopping_ = false;
   bool single_step_ = false;
   bool running_ = false;
@@ -416,7 +420,7 @@ template <class M>
       }
       current_ = process;
       process->status_ = Status::kRunning;
-      if (needs_watching(*process) || steps_at_this_time_ >= kMostStepsAtOneTime) [[unlikely]] {
+      if (steps_at_this_time_ >= unwatched_steps_ || process->diversions_ != 0) [[unlikely]] {
         watch_step(*process);
       }
       model.step(*this, *process);

@@ -55,9 +55,10 @@ void EventList::share_tick(Event& event) noexcept {
   head = heads[static_cast<std::size_t>(is_first)];
 }
 
-void EventList::insert_in_wheel(Event& event, std::uint64_t tick) noexcept {
+void EventList::insert_in_wheel(Event& event) noexcept {
   if (ring_end_ == 0 || event.time == kNever) return set_aside(event);
-  event.slot = static_cast<std::uint32_t>((tick >> wheel_shift_) & (wheel_.size() - 1));
+  event.slot =
+      static_cast<std::uint32_t>((tick_of(event.time) >> wheel_shift_) & (wheel_.size() - 1));
   event.home = Event::Home::kWheel;
   Event*& head = wheel_[event.slot];
   event.previous_link = nullptr;
@@ -164,12 +165,18 @@ inline void EventList::move_to_front(std::uint64_t tick) {
 void EventList::refill_front() noexcept {
   std::uint64_t cursor = cursor_;
   if (cursor >= feed_at_) return;
-  for (std::size_t left = ticks_per_refill_; left > 0; --left) {
-    const std::uint64_t window = ticks_in_use_from(cursor);
+  std::size_t pairs = pairs_per_refill_;
+  do {
+    const std::uint64_t start = cursor;
+    std::uint64_t window = ticks_in_use_from(start);
     if (window == 0) break;
-    cursor += static_cast<unsigned>(std::countr_zero(window));
+    cursor = start + static_cast<unsigned>(std::countr_zero(window));
     move_to_front(cursor++);
-  }
+    window &= window - 1;
+    if (window == 0 || pairs == 0) break;
+    cursor = start + static_cast<unsigned>(std::countr_zero(window));
+    move_to_front(cursor++);
+  } while (--pairs > 0);
   cursor_ = cursor;
 }
 
@@ -188,7 +195,7 @@ void EventList::feed_ring() {
   const std::size_t first_list = (ring_end_ >> wheel_shift_) & (wheel_.size() - 1);
   const std::uint64_t span = std::uint64_t{kListsPerFeed} << wheel_shift_;
   std::fill_n(&in_use_[(ring_end_ & ring_mask_) / 64], span / 64, 0);
-  ring_end_ += span;
+  set_ring_end(ring_end_ + span);
   feed_at_ += span;
   if (in_wheel_ == 0) return;
 

@@ -17,7 +17,7 @@ constexpr double kPaceTolerance = 1.7;
 constexpr std::size_t kSamples = 128;
 constexpr std::size_t kPrefetchDistance = 16;
 // A long front overlaps more cache misses, but more new events fall into it.
-constexpr std::size_t kMostTicksPerRefill = 16;
+constexpr std::size_t kMostPairsPerRefill = 8;
 
 struct Shape {
   std::size_t ticks_per_event;
@@ -110,7 +110,8 @@ double EventList::pace_of_gathered() const {
 void EventList::rebuild(double pace) {
   if (size_ <= kFew / 2) {
     front_only_up_to_ = kFew;
-    ring_end_ = feed_at_ = cursor_ = planned_size_ = 0;
+    feed_at_ = cursor_ = planned_size_ = 0;
+    set_ring_end(0);
     size_ = 0;
     for (Event* const event : gathered_) reinsert(*event);
     return;
@@ -122,20 +123,19 @@ void EventList::rebuild(double pace) {
   planned_size_ = size_;
   pace_ = pace;
   reviewed_at_ = earliest;  // the leap to it says nothing about the pace behind it
-  origin_ = now_;
-  // The bounds keep ticks finite, and leave room for far more of them behind the earliest.
-  ticks_per_time_ = std::clamp(
-      std::min(static_cast<double>(shape.ticks_per_event) / pace, 0x1p50 / (earliest - now_)),
-      0x1p-1000, 0x1p1000);
+  // Ticks must be finite, and need not be finer than a double can tell times apart.
+  ticks_per_time_ =
+      std::clamp(std::min(static_cast<double>(shape.ticks_per_event) / pace, 0x1p52 / earliest),
+                 0x1p-1000, 0x1p1000);
 
   const std::uint64_t feed_ticks = shape.ring_ticks / kFeedsPerRing;
   ring_.resize(shape.ring_ticks);
   in_use_.assign(shape.ring_ticks / 64, 0);
   ring_mask_ = shape.ring_ticks - 1;
   cursor_ = tick_of(earliest);
-  ticks_per_refill_ = std::clamp<std::size_t>(size_ / 24, 1, kMostTicksPerRefill);
+  pairs_per_refill_ = std::min(size_ / 48, kMostPairsPerRefill);
   feed_at_ = (cursor_ / feed_ticks + 1) * feed_ticks;
-  ring_end_ = feed_at_ + (kFeedsPerRing - 1) * feed_ticks;
+  set_ring_end(feed_at_ + (kFeedsPerRing - 1) * feed_ticks);
 
   // Each turn of the wheel passes over the events beyond it, so it spans many mean delays.
   wheel_shift_ = std::countr_zero(feed_ticks / kListsPerFeed);

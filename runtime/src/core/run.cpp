@@ -28,7 +28,7 @@ void Simulation::begin_run(double limit) {
   }
   running_ = true;
   stopping_ = false;
-  watched_ = single_step_ || !observers_.empty();
+  unwatched_steps_ = single_step_ || !observers_.empty() ? 0 : kMostStepsAtOneTime;
   limit_ = limit;
   ring_due_alarms();
 }
@@ -106,7 +106,7 @@ void Simulation::set_flow(Flow& flow) {
 
 void Simulation::add_observer(Observer& observer) {
   observers_.push_back(&observer);
-  watched_ = true;
+  unwatched_steps_ = 0;
 }
 
 void Simulation::watch_step(Process& process) {
