@@ -17,7 +17,9 @@ JsonWriter& JsonWriter::raw(std::string_view json) {
 
 JsonWriter& JsonWriter::value(std::string_view text) {
   using Json = nlohmann::ordered_json;
-  return raw(Json(std::string(text)).dump(-1, ' ', false, Json::error_handler_t::replace));
+  const Json json = std::string(text);
+  return raw(
+      joined(split(json.dump(-1, ' ', false, Json::error_handler_t::replace), '<'), "\\u003c"));
 }
 
 JsonWriter& JsonWriter::real(double number) {

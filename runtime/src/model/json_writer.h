@@ -15,7 +15,8 @@ class JsonWriter {
   JsonWriter& end_array() { return end_with(']'); }
   JsonWriter& key(std::string_view name) { return value(name).end_with(':'); }
 
-  // Bytes that are not UTF-8 become U+FFFD.
+  // Bytes that are not UTF-8 become U+FFFD. A '<' is escaped, so that no text can end a script
+  // element that holds the JSON.
   JsonWriter& value(std::string_view text);
   // NaN and infinities become null.
   template <class Number>

@@ -42,7 +42,8 @@ class DiagramTest(unittest.TestCase):
         self.assertAlmostEqual(results["Forms.inside.mean"], 10 / 16, delta=0.02)  # Little's law
 
     def test_titles_stay_text(self):
-        titles = ['"); abort(); //\\', "int", "Phase", "1 ??/ \n\x85¿", "csim_at", "twin", "twin", ""]
+        titles = ['"); abort(); //\\', "int", "Phase", "1 ??/ \n\x85¿", "csim_at",
+                  "twin", "twin", ""]
         results = self.results(diagram([block(GENERATE, title, duration=number)
                                         for number, title in enumerate(titles, 1)]), 840)
         names = titles[:-2] + ["twin#2", "Generate 8"]

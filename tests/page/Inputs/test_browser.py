@@ -29,13 +29,15 @@ return {
 
 def start_browser():
     options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
+    options.binary_location = str(shutil.which("chromium"))
     for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
-    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    return webdriver.Chrome(service=Service(str(shutil.which("chromedriver"))), options=options)
 
 
 class BrowserTest(ClinicTest):
+    browser: webdriver.Chrome
+
     @classmethod
     def setUpClass(cls):
         cls.browser = cls.enterClassContext(start_browser())

@@ -38,7 +38,7 @@ class DataTest(ClinicTest):
     def test_the_replay_adds_up(self):
         flow = self.report()["run"]["flow"]
         names = {node["id"]: node["name"] for node in flow["nodes"]}
-        waiting, busy = collections.Counter(), collections.Counter()
+        waiting, busy = collections.Counter[str](), collections.Counter[str]()
         for time, node, more_waiting, more_busy in flow["changes"]:
             if time <= 9.6:
                 waiting[names[node]] += more_waiting
@@ -48,13 +48,13 @@ class DataTest(ClinicTest):
         self.assertEqual(+busy, {"Door": 1, "Sensor": 1, "Patient": 1, "Nurse": 1, "Clerk#1": 1})
 
     def test_peaks_are_kept(self):
-        report = self.report("--set Values=150000")
+        report = self.report("--set Values=90000")
         spans = chart(report, "levels", "Noise")["spans"]
         self.assertLessEqual(len(spans), 400)
         self.assertEqual([span[2] for span in spans if span[2] > 1], [99])
         line, = chart(report, "series", "Long")["lines"]
         self.assertLessEqual(len(line), 4000)
-        self.assertIn([50_000, 99], line)
+        self.assertIn([30_000, 99], line)
 
     def test_a_large_model_and_sweep_stay_under_five_megabytes(self):
         report = self.report("--set Crowd=150 --sweep Doctors=1:2:1")

@@ -10,7 +10,7 @@ namespace csim::model {
 
 // Charts of each kind: levels, histograms and series.
 inline constexpr size_t kMostCharts = 40;
-inline constexpr size_t kMostChartBytes = 600'000;
+inline constexpr size_t kMostChartBytes = 500'000;
 // A level's history has from half of so many spans to all of them.
 inline constexpr size_t kHistorySpans = 400;
 // Levels that are made after so many others keep no history. Not all get a chart: some end early.

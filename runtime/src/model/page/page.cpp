@@ -28,13 +28,6 @@ bool is_page_or_absent(const std::string& path) {
   }
 }
 
-// Without a '<', no text can end the script element that holds the data.
-std::string without_markup(std::string_view json) {
-  std::string text;
-  for (const char byte : json) byte == '<' ? text += "\\u003c" : text += byte;
-  return text;
-}
-
 void write_settings(JsonWriter& out, const Settings& settings) {
   out.begin_array();
   for (const Setting& setting : settings) {
@@ -129,7 +122,7 @@ std::string Page::text(const ExperimentSummary& summary, bool is_final) const {
     const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
     out.member("writtenAt", std::chrono::duration<double, std::milli>(since_1970).count());
   }
-  return kPageHead + without_markup(out.end_object().text()) + kPageTail;
+  return kPageHead + out.end_object().text() + kPageTail;
 }
 
 void Page::refresh(const ExperimentSummary& summary, bool is_final) {

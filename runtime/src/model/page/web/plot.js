@@ -109,6 +109,17 @@ function drawBarValues(chart) {
 }
 
 /**
+ * PDF viewers darken thin lines on a transparent picture.
+ * @param {Chart} chart
+ */
+function paintPaper({ctx}) {
+  ctx.save();
+  ctx.fillStyle = 'white';
+  ctx.fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
+  ctx.restore();
+}
+
+/**
  * @param {Chart} chart
  * @param {number} warmup
  */
@@ -156,6 +167,7 @@ function drawPlot(canvas, plot) {
   const y = axis(plot.yText, has('horizontalGrid'));
   const decorations = {
     id: 'decorations',
+    beforeDraw: paintPaper,
     beforeDatasetsDraw: (/** @type {Chart} */ chart) =>
       shadeWarmup(chart, plot.warmup || -Infinity),
     afterDatasetsDraw: (/** @type {Chart} */ chart) => {
