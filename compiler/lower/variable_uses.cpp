@@ -12,7 +12,8 @@ using Kind = Symbol::Kind;
 bool has_writable_reference(const Tokens& tokens, Span span) {
   bool is_const = false;
   for (TokenId at = span.begin; at < span.end; ++at) {
-    if (tokens[at].is_any({"&", "&&"}) && !is_const) return true;
+    const bool is_stream = tokens[at - 1].is_any({"ostream", "istream"});
+    if (tokens[at].is_any({"&", "&&"}) && !is_const && !is_stream) return true;
     is_const = tokens[at].is("const") || (is_const && !tokens[at].is_any({",", "*", "<"}));
   }
   return false;
@@ -51,6 +52,8 @@ VariableUses::VariableUses(const Checked& checked)
     if (has_writable_reference(tokens_, process.parameters.span)) takes_reference_.insert("Start");
   }
 
+  hides_references_ = finds_hidden_references();
+
   for (const Node& item : checked.model.items) {
     if (item.kind != Node::Kind::kJobData && item.kind != Node::Kind::kQueueData) continue;
     for (const Node& member : item.children) {
@@ -71,6 +74,21 @@ VariableUses::VariableUses(const Checked& checked)
     return of_classes.contains(entry.first) || entry.first == "first" || entry.first == "second" ||
            checked.own_headers.find(entry.first) != std::string_view::npos;
   });
+}
+
+// An alias of a reference, an operator or a converting constructor binds one out of sight.
+bool VariableUses::finds_hidden_references() const {
+  for (TokenId at = 0; at < tokens_.size(); ++at) {
+    if (!tokens_[at].is_any({"using", "typedef"})) continue;
+    const Span rest{at + 1, static_cast<TokenId>(tokens_.size())};
+    if (has_writable_reference(tokens_, {rest.begin, tokens_.find(rest, ";")})) return true;
+  }
+  const auto converts = [this](const Symbol& symbol) {
+    return symbol.kind == Kind::kType && symbol.token != kNoToken &&
+           takes_reference_.contains(tokens_[symbol.token].text);
+  };
+  return occurrences_.contains("reference_wrapper") || takes_reference_.contains("operator") ||
+         std::ranges::any_of(names_.symbols, converts);
 }
 
 bool VariableUses::is_field(const Symbol& symbol) const {
@@ -116,6 +134,8 @@ std::optional<PlainShape> VariableUses::shape_of(const Symbol& variable) const {
     const Token& token = tokens_[at];
     const Symbol* const symbol = names_[at].symbol;
     if (symbol == nullptr && token.is_any({"vector", "array", "deque"})) {
+      // A copy of an element of a vector<bool> still refers to it.
+      if (token.is("vector") && tokens_[at + 2].is("bool")) return std::nullopt;
       ++shape.depth;
     } else if (symbol != nullptr && symbol->kind == Kind::kType) {
       if (!tokens_[symbol->node->span.begin].is("enum")) return std::nullopt;
@@ -231,6 +251,7 @@ VariableUses::Use VariableUses::use_of_element(Span path) const {
   if (next.is_assignment() || next.is_any({"++", "--"}) || previous.is_any({"++", "--", ">>"})) {
     return Use::kWrite;
   }
+  if (previous.is("<<") && hides_references_) return Use::kLeak;
   if (is_reading_operator(next) || next.is_any({"?", "&", ">>"}) || is_reading_operator(previous) ||
       previous.is("&")) {
     return Use::kRead;
@@ -245,7 +266,8 @@ VariableUses::Use VariableUses::use_of_element(Span path) const {
 
 bool VariableUses::initialises_reference(TokenId equals) const {
   const TokenId target = equals - 1;
-  if (tokens_[target - 1].is_any({"&", "&&"})) return true;
+  const bool is_designator = tokens_[target - 1].is(".") && tokens_[target - 2].is_any({"{", ","});
+  if (is_designator || tokens_[target - 1].is_any({"&", "&&"})) return true;
   const Symbol* const symbol = names_[target].symbol;
   if (symbol == nullptr || symbol->token != target) return false;
   const bool is_auto = tokens_[target - 1].is("auto");
@@ -261,10 +283,11 @@ VariableUses::Use VariableUses::use_as_argument(Span path) const {
   const Token& callee = tokens_[open - 1];
   const Meaning& meaning = names_[open - 1];
   if (!tokens_[open].is("(")) return Use::kLeak;
+  if (takes_reference_.contains(callee.text) && meaning.builtin == nullptr) return Use::kLeak;
   if (meaning.is(Kind::kFunction) || meaning.is(Kind::kRoutine)) {
-    const bool is_by_value = !takes_reference_.contains(callee.text) && !calls_foreign_code_;
-    return is_by_value ? Use::kRead : Use::kLeak;
+    return calls_foreign_code_ || hides_references_ ? Use::kLeak : Use::kRead;
   }
+  if (hides_references_ && callee.is_any({"push_back", "Start", "StartAfter"})) return Use::kLeak;
   if (meaning.builtin != nullptr) {
     if (callee.is_any({"Start", "StartAfter"}) && takes_reference_.contains("Start")) {
       return Use::kLeak;

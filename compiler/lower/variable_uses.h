@@ -33,6 +33,7 @@ class VariableUses {
  private:
   enum class Use { kRead, kWrite, kLeak };
 
+  bool finds_hidden_references() const;
   bool is_field(const Symbol& symbol) const;
   bool can_hook(TokenId at, const Symbol& variable) const;
   void note_function(const Body& body);
@@ -56,6 +57,7 @@ class VariableUses {
   std::vector<bool> in_lambda_;                           // by token
   std::vector<bool> returns_reference_;
   bool calls_foreign_code_ = false;
+  bool hides_references_ = false;
   std::unordered_map<const Symbol*, std::optional<std::vector<TokenId>>> known_writes_;
 };
 
