@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -55,7 +56,10 @@ class FlowGraph {
     NodeId from;
     NodeId to;
     Traffic traffic;
-    auto operator<=>(const Edge&) const = default;
+    bool operator==(const Edge&) const = default;
+    bool operator<(const Edge& other) const {
+      return std::tie(from, to, traffic) < std::tie(other.from, other.to, other.traffic);
+    }
   };
   struct EdgeHash {
     size_t operator()(const Edge& edge) const {
