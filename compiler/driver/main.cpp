@@ -60,7 +60,9 @@ class Compilation {
     const Checked checked = check(*model, *source, diagnostics_);
     diagnostics_.sort();
     if (diagnostics_.has_errors()) return;
-    const Lowered lowered = lower(checked);
+    const Lowered lowered =
+        lower(checked, options_.tools.sources.empty() && options_.tools.libraries.empty() &&
+                           !options_.object);
     if (options_.emit == "phases") return print(describe_phases(lowered));
     if (options_.emit == "dot") return print(draw_phases(lowered));
     if (options_.emit == "cpp") return print(emit(lowered, name_, Writer::Layout::kReadable));

@@ -173,14 +173,14 @@ class ConditionReader {
 
 }  // namespace
 
-void plan_conditions(Lowered& lowered) {
+void plan_conditions(Lowered& lowered, bool is_whole_program) {
   const Names& names = lowered.checked.names;
   std::optional<VariableUses> uses;
   for (const Body& body : names.bodies) {
     walk_statements(*body.block, [&](const Node& node) {
       const Statement statement = names.statement(node);
       if (statement != Statement::kWaitFor && statement != Statement::kWaiting) return;
-      if (!uses) uses.emplace(lowered.checked);
+      if (!uses) uses.emplace(lowered.checked, is_whole_program);
       ConditionReader(lowered, *uses, node).add_to(lowered);
     });
   }

@@ -154,13 +154,13 @@ std::string try_label(const Node& statement) {
   return fmt::format("csim_try_{}", statement.span.begin);
 }
 
-Lowered lower(const Checked& checked) {
+Lowered lower(const Checked& checked, bool is_whole_program) {
   Lowered lowered{checked};
   add_machines(lowered);
   add_parameters(lowered);
   add_draws(lowered);
   plan_names(lowered);
-  plan_conditions(lowered);
+  plan_conditions(lowered, is_whole_program);
   return lowered;
 }
 

@@ -115,9 +115,10 @@ struct Lowered {
   std::unordered_set<TokenId> watched_lengths{};  // `Number` in a watched condition
 };
 
-Lowered lower(const Checked& checked);
+// `is_whole_program` says that no other C++ is linked with the model.
+Lowered lower(const Checked& checked, bool is_whole_program = true);
 void plan_names(Lowered& lowered);
-void plan_conditions(Lowered& lowered);
+void plan_conditions(Lowered& lowered, bool is_whole_program);
 
 std::string state_label(int state);
 std::string try_label(const Node& statement);

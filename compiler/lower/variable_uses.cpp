@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "source/directives.h"
+
 namespace csimc {
 namespace {
 
@@ -32,13 +34,13 @@ bool is_pure_function(const Token& name) {
                       "pow", "floor", "ceil", "round", "fmod", "hypot", "sin", "cos", "isnan"});
 }
 
-VariableUses::VariableUses(const Checked& checked)
+VariableUses::VariableUses(const Checked& checked, bool is_whole_program)
     : checked_(checked),
       tokens_(checked.model.tokens),
       names_(checked.names),
       in_lambda_(tokens_.size()),
       returns_reference_(tokens_.size()),
-      calls_foreign_code_(!checked.own_headers.empty()) {
+      is_whole_program_(is_whole_program) {
   for (TokenId at = 0; at < tokens_.size(); ++at) {
     if (tokens_[at].is_word()) occurrences_[tokens_[at].text].push_back(at);
   }
@@ -68,16 +70,17 @@ VariableUses::VariableUses(const Checked& checked)
     } else if (symbol.home == Home::kMember || symbol.home == Home::kField) {
       of_classes.insert(name);
     }
-    calls_foreign_code_ |= symbol.kind == Kind::kFunction && !defined.contains(name);
+    if (symbol.kind == Kind::kFunction && !defined.contains(name)) takes_reference_.insert(name);
   }
   std::erase_if(fields_, [&](const auto& entry) {
     return of_classes.contains(entry.first) || entry.first == "first" || entry.first == "second" ||
-           checked.own_headers.find(entry.first) != std::string_view::npos;
+           is_in_own_headers(entry.first);
   });
 }
 
 // An alias of a reference, an operator or a converting constructor binds one out of sight.
 bool VariableUses::finds_hidden_references() const {
+  if (checked_.own_headers.find('&') != std::string_view::npos) return true;
   for (TokenId at = 0; at < tokens_.size(); ++at) {
     if (!tokens_[at].is_any({"using", "typedef"})) continue;
     const Span rest{at + 1, static_cast<TokenId>(tokens_.size())};
@@ -89,6 +92,15 @@ bool VariableUses::finds_hidden_references() const {
   };
   return occurrences_.contains("reference_wrapper") || takes_reference_.contains("operator") ||
          std::ranges::any_of(names_.symbols, converts);
+}
+
+bool VariableUses::is_in_own_headers(std::string_view name) const {
+  const std::string_view text = checked_.own_headers;
+  for (auto at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    const bool begins_word = at == 0 || !is_word_character(text[at - 1]);
+    if (begins_word && leading_word(text.substr(at)) == name) return true;
+  }
+  return false;
 }
 
 bool VariableUses::is_field(const Symbol& symbol) const {
@@ -160,10 +172,10 @@ const std::optional<std::vector<TokenId>>& VariableUses::writes(const Symbol& va
 std::optional<std::vector<TokenId>> VariableUses::find_writes(const Symbol& variable) const {
   const std::string_view name = tokens_[variable.token].text;
   const std::optional<PlainShape> shape = shape_of(variable);
-  if (!shape || (variable.home == Home::kGlobal && calls_foreign_code_) ||
+  if (!shape || (variable.home == Home::kGlobal && !is_whole_program_) ||
       (variable.home != Home::kGlobal && variable.declaration->is_static) ||
       (variable.home == Home::kMember && !is_field(variable)) ||
-      (is_field(variable) && checked_.own_headers.find(name) != std::string_view::npos)) {
+      (variable.home != Home::kLocal && is_in_own_headers(name))) {
     return std::nullopt;
   }
   std::vector<TokenId> found;
@@ -285,7 +297,7 @@ VariableUses::Use VariableUses::use_as_argument(Span path) const {
   if (!tokens_[open].is("(")) return Use::kLeak;
   if (takes_reference_.contains(callee.text) && meaning.builtin == nullptr) return Use::kLeak;
   if (meaning.is(Kind::kFunction) || meaning.is(Kind::kRoutine)) {
-    return calls_foreign_code_ || hides_references_ ? Use::kLeak : Use::kRead;
+    return is_in_own_headers(callee.text) || hides_references_ ? Use::kLeak : Use::kRead;
   }
   if (hides_references_ && callee.is_any({"push_back", "Start", "StartAfter"})) return Use::kLeak;
   if (meaning.builtin != nullptr) {

@@ -20,7 +20,7 @@ struct PlainShape {
 
 class VariableUses {
  public:
-  explicit VariableUses(const Checked& checked);
+  VariableUses(const Checked& checked, bool is_whole_program);
 
   // Nothing if the type is any other.
   std::optional<PlainShape> shape_of(const Symbol& variable) const;
@@ -34,6 +34,7 @@ class VariableUses {
   enum class Use { kRead, kWrite, kLeak };
 
   bool finds_hidden_references() const;
+  bool is_in_own_headers(std::string_view name) const;
   bool is_field(const Symbol& symbol) const;
   bool can_hook(TokenId at, const Symbol& variable) const;
   void note_function(const Body& body);
@@ -56,8 +57,8 @@ class VariableUses {
   std::unordered_set<const Node*> data_fields_;           // of JobData and QueueData
   std::vector<bool> in_lambda_;                           // by token
   std::vector<bool> returns_reference_;
-  bool calls_foreign_code_ = false;
   bool hides_references_ = false;
+  bool is_whole_program_;
   std::unordered_map<const Symbol*, std::optional<std::vector<TokenId>>> known_writes_;
 };
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "csim/lang/core.h"
+#include "csim/lang/open_streams.h"
 
 namespace csim::lang {
 
@@ -42,13 +43,19 @@ class Slot<T, false> {
     reset();
     return &box_;
   }
-  void hold(const volatile void* /*made*/) { is_held_ = true; }
+  void hold(const volatile void* /*made*/) {
+    is_held_ = true;
+    if constexpr (kHasStream) stream_ = Owned(new OpenStream(box_.value));
+  }
   void reset() {
+    if constexpr (kHasStream) stream_ = {};
     if (std::exchange(is_held_, false)) box_.~Box();
   }
   T& operator*() { return box_.value; }
 
  private:
+  static constexpr bool kHasStream = kIsStream<T> || kOwnsStream<T>;
+
   struct Box {  // has a destructor to call even if T is an array
     std::remove_cv_t<T> value;
   };
@@ -57,6 +64,7 @@ class Slot<T, false> {
     Box box_;
   };
   bool is_held_ = false;
+  [[no_unique_address]] std::conditional_t<kHasStream, Owned<OpenStream>, std::false_type> stream_;
 };
 
 // `resume` is 0 unless the step is being left for a wait.

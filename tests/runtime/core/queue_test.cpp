@@ -1,0 +1,66 @@
+#include <doctest/doctest.h>
+
+#include <functional>
+#include <map>
+#include <random>
+#include <vector>
+
+#include "csim/queues.h"
+
+namespace {
+
+using csim::Job;
+using csim::Queue;
+
+std::vector<Job*> jobs_in(const Queue& queue) {
+  std::vector<Job*> jobs;
+  for (Job* job = queue.first_job(); job != nullptr; job = queue.job_after(*job)) {
+    jobs.push_back(job);
+  }
+  return jobs;
+}
+
+}  // namespace
+
+TEST_CASE("a queue with priorities agrees with a multimap") {
+  for (const unsigned classes : {1U, 3U, 200U, 1'000'000U}) {
+    CAPTURE(classes);
+    std::mt19937 random(classes);
+    csim::Simulation simulation;
+    Queue& queue = *simulation.new_queue();
+    std::multimap<double, Job*, std::greater<>> sorted;
+    for (int round = 0; round < 40; ++round) {
+      const unsigned inserts_in_ten = round % 10 < 5 ? 7 : 2;
+      for (int step = 0; step < 500; ++step) {
+        if (random() % 10 < inserts_in_ten) {
+          const auto priority = static_cast<double>(random() % classes) - 1;
+          Job& job = *simulation.new_job();
+          csim::QueuePriorities::insert(queue, job, priority);
+          sorted.emplace(priority, &job);
+        } else if (!sorted.empty()) {
+          // The first, the last, or one in between.
+          auto leaving = sorted.lower_bound(static_cast<double>(random() % (2 * classes)) - 2);
+          if (leaving == sorted.end()) --leaving;
+          queue.remove(*leaving->second);
+          sorted.erase(leaving);
+        }
+      }
+      std::vector<Job*> expected;
+      for (const auto& [priority, job] : sorted) expected.push_back(job);
+      REQUIRE(jobs_in(queue) == expected);
+    }
+  }
+}
+
+TEST_CASE("a loop over a queue may remove the current job, or the next") {
+  csim::Simulation simulation;
+  Queue& queue = *simulation.new_queue();
+  for (int i = 0; i < 5; ++i) queue.push_back(*simulation.new_job());
+  std::vector<std::uint64_t> visited;
+  for (Queue::Iterator<Job> it(queue); it != Queue::Iterator<Job>(); ++it) {
+    visited.push_back((*it).serial());
+    if (visited.back() == 1) csim::dispose_job(queue.pop_front());
+    if (visited.back() == 3) queue.remove(*queue.job_after(**it));
+  }
+  CHECK(visited == std::vector<std::uint64_t>{1, 2, 3, 5});
+}
