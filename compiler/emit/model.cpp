@@ -117,11 +117,10 @@ void Emitter::forward_declarations() {
   out_.line();
   line("extern const csim::SourcePlace csim_places[];");
   if (!lowered_.draw_keys.empty()) {
-    // One array: g++ takes cubic time in the number of globals that one function initialises.
-    line("static csim::lang::Place csim_draws[] = {{");
-    for (const std::string& key : lowered_.draw_keys)
-      line("    csim::lang::Place{{{}}},", string_literal(key));
+    line("constexpr const char* csim_draw_keys[] = {{");
+    for (const std::string& key : lowered_.draw_keys) line("    {},", string_literal(key));
     line("}};");
+    line("static csim::lang::Places csim_draws(csim_draw_keys);");
   }
   condition_sites();
   if (uses("Simulate")) line("void Simulate(double until = csim::kNever);");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <new>
 #include <string_view>
 #include <type_traits>
 
@@ -18,6 +19,28 @@ class Place : public Stream {
 
  private:
   Place* next_;
+};
+
+// All places of a model. A loop makes them, since g++ takes more than linear time over a long
+// list of initialisers.
+template <std::size_t Count>
+class Places {
+ public:
+  explicit Places(const char* const (&keys)[Count]) {
+    for (std::size_t i = 0; i < Count; ++i) new (&places_[i]) Place(keys[i]);
+  }
+  Places(const Places&) = delete;
+  Places& operator=(const Places&) = delete;
+  ~Places() {
+    for (Place& place : places_) place.~Place();
+  }
+
+  Place& operator[](std::size_t index) { return places_[index]; }
+
+ private:
+  union {
+    Place places_[Count];
+  };
 };
 
 // Begins a run, as if srand(0) had been called. It works before any static initialiser.
