@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
+#include <optional>
 #include <unordered_set>
 
 #include "check/rules.h"
@@ -62,6 +64,7 @@ class ExpressionChecker {
              fmt::format("{} is a statement, and cannot be part of an expression", builtin.name),
              starts_line ? "end the line before with ';'" : "give it a statement of its own");
     }
+    if (takes_fractions(at, builtin)) check_quotients(tokens_.inside(at + 1));
     if (builtin.kind != Builtin::Kind::kTakesProcess) {
       if (tokens_[at + 1].is("(") && builtin.statement == Statement::kNone)
         check_references(tokens_.inside(at + 1));
@@ -78,6 +81,41 @@ class ExpressionChecker {
                  type->process->parameters.span);
     } else {
       check_count(tokens_, at, arguments, builtin.least, builtin.most, builtin.usage, diagnostics_);
+    }
+  }
+
+  bool takes_fractions(TokenId at, const Builtin& builtin) const {
+    if (!tokens_[at + 1].is("(")) return false;
+    return builtin.kind == Builtin::Kind::kDraw
+               ? !tokens_[at].is_any({"Equal", "UniformInt", "Zufall", "Binomial"})
+               : tokens_[at].is_any({"Delay", "NextAfter", "RepeatAfter", "AwaitDelay"});
+  }
+
+  std::optional<long> whole_literal(TokenId at) const {
+    const std::string_view text = tokens_[at].text;
+    long value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+  }
+
+  bool is_whole_parameter(TokenId at) const {
+    return names_[at].is(Symbol::Kind::kParameter) &&
+           tokens_[names_[at].symbol->declaration->specifiers.end - 1].is_any({"int", "long"});
+  }
+
+  // NegExp(1 / 3) has a mean of 0.
+  void check_quotients(Span arguments) {
+    for (const Span argument : tokens_.split(arguments)) {
+      const TokenId divisor = argument.begin + 2;
+      if (argument.size() != 3 || !tokens_[divisor - 1].is("/")) continue;
+      const std::optional<long> above = whole_literal(argument.begin);
+      const std::optional<long> below = whole_literal(divisor);
+      if (!above || !(below ? *below > 0 && *above % *below != 0 : is_whole_parameter(divisor)))
+        continue;
+      report(
+          diag::kIntegerDivision, argument.begin,
+          fmt::format("'{}' divides whole numbers, and drops the fraction", tokens_.text(argument)),
+          fmt::format("write '{}.0 / {}'", *above, tokens_[divisor].text));
     }
   }
 

@@ -50,6 +50,7 @@ inline constexpr Name kFieldOrGlobal{"field-or-global", Severity::kWarning};
 inline constexpr Name kHiddenBuiltin{"hidden-builtin"};
 inline constexpr Name kReadOnly{"read-only"};
 inline constexpr Name kWrongArguments{"wrong-arguments"};
+inline constexpr Name kIntegerDivision{"integer-division", Severity::kWarning};
 
 // Phases
 inline constexpr Name kNoPhase{"no-phase"};

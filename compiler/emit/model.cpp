@@ -91,6 +91,7 @@ void Emitter::prelude() {
     if (meaning.builtin == nullptr) continue;
     const Builtin& builtin = *meaning.builtin;
     headers.insert(builtin.header);
+    if (builtin.kind == Builtin::Kind::kDraw) headers.insert("variates");  // for its stream
     if (builtin.kind <= Builtin::Kind::kDraw && builtin.text.empty()) usings.insert(builtin.name);
   }
   if (has_waiters_) headers.insert("conditions");
