@@ -137,7 +137,7 @@ void Resolver::visit_function(const Node& function) {
   const TokenId name = function.name;
   open_stages_.clear();
   if (context_.owner.empty()) context_.owner = tokens_[name].text;
-  for (TokenId at = function.span.begin; at < name && name != kNoToken; ++at) {
+  for (TokenId at = function.span.begin; at < name; ++at) {
     if (tokens_[tokens_.skip_angles(at + 1)].is("::")) nested.open(scopes_.named(tokens_[at].text));
   }
   Nested with_template(*this);

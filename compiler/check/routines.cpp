@@ -73,7 +73,6 @@ class RoutineSorter {
 }  // namespace
 
 Span result_type(const Tokens& tokens, const Node& routine) {
-  if (routine.name == kNoToken) return {};
   const Span type{routine.span.begin, routine.name};
   return type.size() == 1 && tokens[type.begin].is("void") ? Span{} : type;
 }

@@ -30,7 +30,7 @@ TokenId Emitter::piece(TokenId at) {
   }
   if (token.is("THIS")) {
     const Builtin* own = names_[at + 1].builtin;
-    if (names_[at + 1].symbol != nullptr) {
+    if (own == nullptr) {
       out_.replace(token, self() + "->");
       Token field = tokens_[at + 1];
       field.space_before = false;

@@ -144,6 +144,7 @@ void Emitter::routine_function(const Machine& machine) {
   const std::string caller = machine.process != nullptr
                                  ? struct_name("machine", *machine.process) + "* const csim_self"
                                  : "csim::Process& csim_process";
+  out_.anchor(&tokens_[routine.name]);
   out_.line();
   line(
       "inline csim::lang::Outcome csim_routine_{}({}, csim::ProcessState csim_state, {}& "
@@ -159,9 +160,11 @@ void Emitter::routine_function(const Machine& machine) {
   bind_parameters(routine, routine[1].span);
   hop(machine.hop);
   block(routine[1]);
+  out_.anchor(&tokens_[routine.span.end - 1]);
   line("  {}", kLocateError);
   line("  return csim::lang::Outcome::kReturned;");
   line("}}");
+  out_.anchor(nullptr);
 }
 
 void Emitter::scratch_variables() {
@@ -216,6 +219,7 @@ void Emitter::step_function(const Machine& machine) {
   const Inside inside(
       *this, {.process = &process, .machine = &machine, .tracks_place = true, .at_top = false});
   exits_.clear();
+  out_.anchor(&tokens_[process.name]);
   out_.line();
   line("[[gnu::{}]] inline void csim_step({}* const csim_self) {{",
        is_small() ? "always_inline" : "noinline", frame_type(machine));
@@ -253,9 +257,11 @@ void Emitter::step_function(const Machine& machine) {
     has_label || has_time ? leave_as_assigned() : add(" __builtin_unreachable();");
     ++context_.phase;
   }
+  out_.anchor(&tokens_[process.span.end - 1]);
   step_exits(machine);
   line("  {}", kLocateError);
   line("}}");
+  out_.anchor(nullptr);
 }
 
 // Each way to end a step is written once, behind all scopes.

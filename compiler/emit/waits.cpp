@@ -207,7 +207,17 @@ void Emitter::call_routine(const Node& node, const RoutineCall& call) {
   const std::string slot = "csim_frame." + lowered_.calls.at(&node)->name;
   const int state = lowered_.states.at(&node);
   add(" csim_at = {}; ", place(call.span.begin));
-  construct(slot, "csim_frame_" + callee.name, Declarator::Form::kParens, call.arguments);
+  // A braced list needs the type that its parameter borrows.
+  const std::vector<Declaration> parameters =
+      parse_parameters(tokens_, find_parameters(tokens_, call.routine->token));
+  const std::vector<Span> arguments = tokens_.split(call.arguments);
+  for (std::size_t i = 0; i < std::min(parameters.size(), arguments.size()); ++i) {
+    const TokenId first = arguments[i].begin;
+    if (!tokens_[first].is("{") || !is_const_reference(parameters[i])) continue;
+    replaced_[first] = {first + 1, fmt::format("decltype({}::{})::Value{{", frame_type(callee),
+                                               tokens_[parameters[i].declarators[0].name].text)};
+  }
+  construct(slot, frame_type(callee), Declarator::Form::kParens, call.arguments);
   resume(node);
   add(" switch (csim_routine_{}({}, {}, *{}, csim_end)) {{ using enum csim::lang::Outcome;",
       callee.name, callee.process != nullptr ? "csim_self" : "csim_process", runtime_state(node),

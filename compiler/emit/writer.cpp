@@ -35,7 +35,9 @@ void Writer::restart_at(const Location& where) {
 
 void Writer::line(std::string_view text) {
   if (column() > 1) end_line();
-  if (at_.file != nullptr && !text.empty()) {
+  if (anchor_ != nullptr) {
+    restart_at(anchor_->where);
+  } else if (at_.file != nullptr && !text.empty()) {
     text_ += fmt::format("#line {} {}", lines_written_ + 2, string_literal(generated_file_));
     end_line();
     at_ = {};

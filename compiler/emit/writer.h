@@ -21,6 +21,10 @@ class Writer {
 
   // A line of the generated file's own.
   void line(std::string_view text = {});
+  // In the exact layout, own lines count as the line of `token` from now on, unless that is null.
+  // So
+  // a debugger never leaves the model.
+  void anchor(const Token* token) { anchor_ = layout_ == Layout::kExact ? token : nullptr; }
   // Goes to the line of `token`, for code that stands for it.
   void move_to(const Token& token);
   // Code on the current line.
@@ -38,6 +42,7 @@ class Writer {
   std::string generated_file_;
   Layout layout_;
   std::string text_;
+  const Token* anchor_ = nullptr;
   std::size_t line_start_ = 0;
   int lines_written_ = 0;
   Location at_;  // what the C++ compiler takes the current line for; no file if it is our own

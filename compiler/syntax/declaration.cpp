@@ -177,18 +177,20 @@ TokenId find_function_name(const Tokens& tokens, Span head) {
   for (TokenId at = head.begin; at < head.end;) {
     if (tokens[at].is("operator")) return at;
     if (tokens[at].is_name() && tokens[tokens.skip_angles(at + 1)].is("(")) return at;
-    at = tokens[at].is_word() ? tokens.skip_angles(at + 1) : tokens.skip(at);
+    const bool wraps_name =
+        tokens[at].is("(") && tokens[at + 1].is_any({"*", "&"}) && tokens[at + 3].is("(");
+    at = tokens[at].is_word() || wraps_name ? tokens.skip_angles(at + 1) : tokens.skip(at);
   }
-  return kNoToken;
+  return head.end - 1;
 }
 
 Span find_parameters(const Tokens& tokens, TokenId function_name) {
-  if (function_name == kNoToken) return {};
   const TokenId behind_name = tokens[function_name].is("operator")
                                   ? tokens.skip(function_name + 1)
                                   : tokens.skip_angles(function_name + 1);
-  const TokenId open = tokens.find({behind_name, tokens.size()}, "(");
-  return open == tokens.size() ? Span{} : tokens.inside(open);
+  TokenId open = behind_name;
+  while (open < tokens.size() && !tokens[open].is_any({"(", "{", ";"})) open = tokens.skip(open);
+  return tokens[open].is("(") ? tokens.inside(open) : Span{};
 }
 
 }  // namespace csimc

@@ -42,6 +42,7 @@ std::optional<Declaration> parse_declaration(const Tokens& tokens, Span span);
 std::vector<Declaration> parse_parameters(const Tokens& tokens, Span span);
 
 // The name in a function's head, whose parameters follow it; for an operator, the word `operator`.
+// A head that is not C++ gives its last token.
 TokenId find_function_name(const Tokens& tokens, Span head);
 Span find_parameters(const Tokens& tokens, TokenId function_name);
 

@@ -3,7 +3,6 @@
 // How generated code keeps a local across a wait. The local lives in a slot of its process, and a
 // Scope on the stack ends its life when its block is left in any way but by waiting.
 
-#include <initializer_list>
 #include <new>
 #include <type_traits>
 #include <utility>
@@ -93,19 +92,16 @@ using Field = std::conditional_t<std::is_lvalue_reference_v<T> &&
 template <class T>
 class Borrowed {
  public:
+  using Value = T;
+
   Borrowed(const T& variable) : variable_(&variable) {}
-  template <class... Parts>
-  Borrowed(Parts&&... parts) requires(
-      sizeof...(Parts) != 1 ||
-      !((std::is_same_v<Parts, Borrowed> ||
-         (std::is_lvalue_reference_v<Parts> &&
-          std::is_convertible_v<std::remove_reference_t<Parts>*, const T*>)) &&
-        ...)) {
-    if constexpr (sizeof...(Parts) == 1 && (std::is_convertible_v<Parts, T> && ...)) {
-      temporary_.hold(::new (temporary_.vacate()) T(std::forward<Parts>(parts)...));
-    } else {
-      temporary_.hold(::new (temporary_.vacate()) T{std::forward<Parts>(parts)...});
-    }
+  template <class Source = T>
+  requires(std::is_convertible_v<Source, T> &&
+           !(std::is_lvalue_reference_v<Source> &&
+             std::is_convertible_v<std::remove_reference_t<Source>*, const T*>))
+      Borrowed(Source&& source =
+                   T()) {  // NOLINT(bugprone-forwarding-reference-overload): it is constrained
+    temporary_.hold(::new (temporary_.vacate()) T(std::forward<Source>(source)));
   }
   Borrowed(Borrowed&& other) noexcept : variable_(other.variable_) {
     if constexpr (std::is_move_constructible_v<T>) {
