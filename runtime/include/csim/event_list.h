@@ -168,10 +168,11 @@ class EventList {
   // The ring's lists are circular and have no sentinel, which halves its size. An event that has
   // moved to the front is never alone, and heads no tick that is still in use.
   void unlink_from_ring(Event& event) {
-    Event* const next = &event.next();
-    Event*& head = ring_[event.slot];
-    in_use_[event.slot / 64] ^= static_cast<std::uint64_t>(next == &event) << (event.slot % 64);
-    head = head == &event ? next : head;
+    if (&event.next() == &event) [[likely]] {
+      in_use_[event.slot / 64] ^= std::uint64_t{1} << (event.slot % 64);
+      return;
+    }
+    if (ring_[event.slot] == &event) ring_[event.slot] = &event.next();
     event.unlink();
   }
 

@@ -242,9 +242,7 @@ class Simulation {
   // all that is due now.
   [[gnu::always_inline]] void wake_first(Process& process, Cause cause) {
     unschedule(process);
-    if (taken_over(process, cause, 0)) return;
-    link_outside(process);
-    ready_.push_front(process.event_);
+    if (!taken_over(process, cause, 0)) enqueue_first(process);
   }
   [[gnu::always_inline]] void wake_last(Process& process, Cause cause) {
     unschedule(process);
@@ -270,8 +268,7 @@ class Simulation {
   // In place of the step that has just begun: stops the run, with that step as the next one.
   void put_back(Process& process) {
     process.status_ = Status::kScheduled;
-    link_outside(process);
-    ready_.push_front(process.event_);
+    enqueue_first(process);
     stop();
   }
   static void set_state(Process& process, State state) { process.state_ = state; }
@@ -327,6 +324,10 @@ class Simulation {
   }
   [[gnu::always_inline]] void schedule_now(Process& process, Cause cause) {
     if (!taken_over(process, cause, 0)) enqueue_now(process);
+  }
+  void enqueue_first(Process& process) {
+    link_outside(process);
+    ready_.push_front(process.event_);
   }
   [[gnu::always_inline]] void enqueue_now(Process& process) {
     events_.stamp(process.event_, now());

@@ -78,15 +78,16 @@ void Calendar::set_alarm() {
   if (change_time() < kNever) simulation_.set_alarm(*this, change_time());
 }
 
-// Each change rings twice. The second alarm comes behind those of all other calendars at that time.
+// With followers, a change rings twice. The second alarm comes behind those of all other calendars
+// at that time.
 void Calendar::ring() {
   is_settling_ = !is_settling_;
   if (is_settling_) {
     while (change_time() <= simulation_.now()) pass_change();
     watched_.note_change();
     for (Follower* const follower : followers_) follower->change_to(value_);
-    simulation_.set_alarm(*this, simulation_.now());
-    return;
+    if (!followers_.empty()) return simulation_.set_alarm(*this, simulation_.now());
+    is_settling_ = false;
   }
   // By index, since a victim's destructor may make or dispose of a resource.
   std::size_t settled = 0;

@@ -24,6 +24,16 @@ namespace {
   simulation.layer<Interrupts>().resume(process, Interrupts::Pauser::kPreemption);
 }
 
+// Visits the parts of a joint claim for as long as `visit` returns true, and says if it always did.
+template <class Visit>
+bool all_parts(Claim& claim, Visit visit) {
+  Claim* part = &claim;
+  do {
+    if (!visit(*std::exchange(part, part->sibling))) return false;
+  } while (part != &claim);
+  return true;
+}
+
 }  // namespace
 
 void Units::refuse(double given) {
@@ -148,6 +158,7 @@ void Resource::hold(Claim& claim, int unwoken) {
     layer_.drop(*earlier);
   }
   claim.stage = Claim::Stage::kHeld;
+  claim.sibling = &claim;
   if (is_preemptive_) holders_.add(claim);
 }
 
@@ -169,27 +180,33 @@ void Resource::hold(Claim& claim, int unwoken) {
   return true;
 }
 
-bool Resources::acquire_all(Process& process, ProcessState next,
-                            std::span<const Ref<Resource>> resources, const Request& request) {
+[[gnu::flatten]] bool Resources::acquire_all(Process& process, ProcessState next,
+                                             std::span<const Ref<Resource>> resources,
+                                             const Request& request) {
   for (const Ref<Resource>& resource : resources) resource->before_change();
   for_each_claim(process, [](Claim& held) { held.unwoken = 0; });
   Claim* first = nullptr;
   for (const Ref<Resource>& resource : resources) {
-    Claim* repeated = first;
-    while (repeated != nullptr && &repeated->resource != &*resource) {
-      repeated = repeated->sibling == first ? nullptr : repeated->sibling;
-    }
-    if (repeated != nullptr) {
-      repeated->units += request.units.value;
-      continue;
-    }
+    // A resource that is named twice gets one claim for both.
+    const auto merge_or_pass = [&](Claim& part) {
+      if (&part.resource == &*resource) part.units += request.units.value;
+      return &part.resource != &*resource;
+    };
+    if (first != nullptr && !all_parts(*first, merge_or_pass)) continue;
     Claim& claim = new_claim(*resource, process, request);
     claim.may_evict = false;
     if (first == nullptr) first = &claim;
     claim.sibling = std::exchange(first->sibling, &claim);
-    resource->enter_line(claim);
   }
-  return first != nullptr && serve_or_block(*first, next);
+  if (first == nullptr) return false;
+  const bool is_free = all_parts(*first, [](const Claim& part) {
+    return part.resource.waiting_ == 0 && part.resource.fits(part.units);
+  });
+  all_parts(*first, [is_free](Claim& part) {
+    is_free ? part.resource.hold(part, 0) : part.resource.enter_line(part);
+    return true;
+  });
+  return !is_free && serve_or_block(*first, next);
 }
 
 [[gnu::noinline]] bool Resources::serve_or_block(Claim& claim, ProcessState next) {
@@ -235,21 +252,17 @@ void Resources::wake(Process& process, Claim::Stage stage) {
   }
 }
 
-[[gnu::noinline]] bool Resources::grant_jointly(Claim& claim) {
-  Claim* part = &claim;
-  do {
-    if (&part->resource.line_.claims().front() != part || !part->resource.fits(part->units)) {
-      return false;
-    }
-    part = part->sibling;
-  } while (part != &claim);
-  do {
-    Claim& granted = *std::exchange(part, part->sibling);
-    granted.sibling = &granted;
-    granted.resource.before_change();
-    granted.resource.grant(granted);
-    if (granted.resource.waiting_ > 0) pending_.emplace_back(granted.resource);
-  } while (part != &claim);
+[[gnu::noinline, gnu::flatten]] bool Resources::grant_jointly(Claim& claim) {
+  const auto is_first_and_fits = [](const Claim& part) {
+    return &part.resource.line_.claims().front() == &part && part.resource.fits(part.units);
+  };
+  if (!all_parts(claim, is_first_and_fits)) return false;
+  all_parts(claim, [this](Claim& part) {
+    part.resource.before_change();
+    part.resource.grant(part);
+    if (part.resource.waiting_ > 0) pending_.emplace_back(part.resource);
+    return true;
+  });
   wake(claim.process, Claim::Stage::kAsked);
   return true;
 }
