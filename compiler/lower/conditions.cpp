@@ -4,6 +4,8 @@
 // locals and larger globals are followed through the places that write them, if none leaks their
 // address. Queues, resources and calendars report their own changes. Anything else is polled.
 
+#include <algorithm>
+
 #include "lower/lowered.h"
 #include "lower/variable_uses.h"
 
@@ -65,7 +67,7 @@ class ConditionReader {
     if (symbol.kind == Kind::kEnumerator || symbol.kind == Kind::kParameter) return true;
     if (symbol.kind != Kind::kVariable || symbol.declaration == nullptr) return false;
     const std::optional<PlainShape> shape = uses_.shape_of(symbol);
-    if (shape && (symbol.declaration->is_const || symbol.declaration->is_constexpr)) {
+    if (is_constant(symbol)) {
       watch_.is_alike_for_all &= symbol.home == Home::kGlobal;
       account_for_elements(at, *shape);
       return true;
@@ -136,27 +138,55 @@ class ConditionReader {
     while (!condition.empty() && !watch_.comparison) {
       const Span part{condition.begin, tokens_.find(condition, "&&")};
       condition.begin = part.end + 1;
-      for (const CopiedGlobal& copy : watch_.copies) {
-        const Span shared = copy.path;
-        if (shared.begin == part.begin) compare({shared.end + 1, part.end}, shared.end, shared);
-        if (shared.end == part.end)
-          compare({part.begin, shared.begin - 1}, shared.begin - 1, shared);
+      for (const std::string_view relation : {"==", "<", "<=", ">", ">="}) {
+        const TokenId at = tokens_.find(part, relation);
+        if (at == part.end) continue;
+        compare({part.begin, at}, at, {at + 1, part.end});
+        compare({at + 1, part.end}, at, {part.begin, at});
       }
     }
   }
 
   void compare(Span own, TokenId relation, Span shared) {
-    const Meaning& first = names_[own.begin];
-    const bool is_own = own.size() == 1 ? first.is("Self") || first.is(Home::kLocal)
-                                        : own.size() == 2 && tokens_[own.begin].is("THIS");
+    if (!is_side(own, true) || !is_side(shared, false)) return;
     const Token& token = tokens_[relation];
-    if (!is_own || !token.is_any({"==", "<", "<=", ">", ">="})) return;
     const bool is_at_most = token.is_any({"<", "<="}) == (own.begin < shared.begin);
     watch_.comparison = {own,
                          token.is("==") ? "kEqual"
                          : is_at_most   ? "kAtMost"
                                         : "kAtLeast",
                          shared};
+  }
+
+  // Arithmetic that cannot fail, on constants and either the waiter's own variables or globals.
+  bool is_side(Span side, bool is_own) const {
+    bool has_variable = false;
+    for (TokenId at = side.begin; at < side.end; ++at) {
+      const Token& token = tokens_[at];
+      const Symbol* const symbol = names_[at].symbol;
+      if (token.kind == Token::Kind::kNumber || token.is_any({"+", "-", "*", "(", ")"}) ||
+          names_[at].is(Kind::kParameter) || names_[at].is(Kind::kEnumerator) ||
+          (names_[at].is(Home::kGlobal) && symbol->declaration != nullptr &&
+           is_constant(*symbol))) {
+        continue;
+      }
+      const auto copy = std::ranges::find(watch_.copies, at,
+                                          [](const CopiedGlobal& it) { return it.path.begin; });
+      if (!is_own && copy != watch_.copies.end()) {
+        at = copy->path.end - 1;
+      } else if (is_own && token.is("THIS")) {
+        ++at;
+      } else if (!is_own || !(names_[at].is("Self") || names_[at].is(Home::kLocal))) {
+        return false;
+      }
+      has_variable = true;
+    }
+    return has_variable;
+  }
+
+  bool is_constant(const Symbol& variable) const {
+    return (variable.declaration->is_const || variable.declaration->is_constexpr) &&
+           uses_.shape_of(variable);
   }
 
   const Tokens& tokens_;
