@@ -5,6 +5,7 @@ project(csim VERSION 0.1.0 LANGUAGES CXX
 option(CSIM_BUILD_COMPILER "Build csimc, which needs ANTLR and Java" ${PROJECT_IS_TOP_LEVEL})
 option(CSIM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CSIM_WERROR "Treat warnings as errors" OFF)
+option(CSIM_FUZZ "Build the fuzzers, which needs clang; see scripts/fuzz" OFF)
 set(CSIM_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

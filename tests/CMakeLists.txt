@@ -29,6 +29,7 @@ if(NOT CSIM_BUILD_COMPILER)
 endif()
 
 add_subdirectory(embedding)
+add_subdirectory(fuzz)
 
 foreach(way IN ITEMS cpack fetch install)
   add_test(NAME package.${way}
