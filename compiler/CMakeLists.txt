@@ -13,6 +13,10 @@ add_custom_command(
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/grammar
   DEPENDS ${grammars}
   COMMENT "Generating the lexer and the parser")
+# clang rejects this header of ANTLR 4.9, which no parser needs, so a copy of the list leaves it out.
+file(READ ${ANTLR4_INCLUDE_DIR}/antlr4-runtime.h antlr_headers)
+string(REPLACE "#include \"misc/InterpreterDataReader.h\"" "" antlr_headers "${antlr_headers}")
+file(CONFIGURE OUTPUT ${generated}/antlr4-runtime.h CONTENT "${antlr_headers}" @ONLY)
 add_library(csimc_grammar STATIC ${generated}/CSimLexer.cpp ${generated}/CSimParser.cpp)
 target_include_directories(csimc_grammar SYSTEM PUBLIC ${generated} ${ANTLR4_INCLUDE_DIR})
 # ANTLR 4.7 writes u8"" literals where std::string is expected.

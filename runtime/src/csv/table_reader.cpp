@@ -1,6 +1,9 @@
 #include "csv/table_reader.h"
 
+#include <strings.h>
+
 #include <algorithm>
+#include <array>
 #include <clocale>
 #include <cwchar>
 #include <cwctype>
@@ -63,8 +66,9 @@ std::string quote_all(std::span<const std::string> names) {
   return names.size() > kMost ? list + ", ..." : list;
 }
 
-// Whatever the program's locale. Bytes that are not UTF-8 stay as they are.
-std::wstring in_lower_case(std::string_view name) {
+// In lower case, whatever the program's locale, and without spaces and underscores. Bytes that are
+// not UTF-8 stay as they are.
+std::wstring folded(std::string_view name) {
   static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   const locale_t before = uselocale(utf8);
   std::wstring lower;
@@ -77,14 +81,22 @@ std::wstring in_lower_case(std::string_view name) {
     name.remove_prefix(is_valid ? length : 1);
   }
   uselocale(before);
+  std::erase_if(lower, [](wchar_t letter) { return letter == L' ' || letter == L'_'; });
   return lower;
+}
+
+bool is_label_of_total(std::string_view cell) {
+  if (cell.ends_with(':')) cell.remove_suffix(1);
+  constexpr std::array<std::string_view, 6> kLabels{"total", "totals", "grand total",
+                                                    "sum",   "summe",  "gesamt"};
+  return std::ranges::any_of(kLabels, [&](std::string_view label) {
+    return cell.size() == label.size() && strncasecmp(cell.data(), label.data(), cell.size()) == 0;
+  });
 }
 
 }  // namespace
 
-bool is_same_name(std::string_view a, std::string_view b) {
-  return in_lower_case(a) == in_lower_case(b);
-}
+bool is_same_name(std::string_view a, std::string_view b) { return folded(a) == folded(b); }
 
 TableReader::TableReader(const std::string& path, std::span<const std::string> known)
     : path_(path), records_(path) {
@@ -165,6 +177,7 @@ bool TableReader::next_row() {
   char* record = next_record();
   while (record != nullptr && is_blank(record)) record = next_record();
   if (record == nullptr) {
+    refuse_total();
     refuse_ambiguous_numbers();
     return false;
   }
@@ -177,6 +190,10 @@ bool TableReader::next_row() {
             "the row has " + std::to_string(cells_.size()) + " cells, but the header has " +
                 std::to_string(header_.size()) + "; a cell that holds the separator needs quotes");
   }
+  ++rows_;
+  if (!first_total_ && is_label_of_total(cells_.front())) {
+    first_total_ = {rows_, line_, std::string(cells_.front())};
+  }
   if (separator_ != ',' && !has_decimal_commas_) {
     has_decimal_commas_ = std::ranges::any_of(cells_, [](std::string_view cell) {
       return cell.find(',') != std::string_view::npos && parse_number(cell).has_value();
@@ -185,12 +202,15 @@ bool TableReader::next_row() {
   return true;
 }
 
+void TableReader::require_cell(std::size_t column) const {
+  if (column < cells_.size()) return;
+  fail_at(
+      "csv-row", path_, line_,
+      "the row ends after " + quote(cells_.back()) + ", before column " + quote(header_[column]));
+}
+
 double TableReader::number(std::size_t column) {
-  if (column >= cells_.size()) {
-    fail_at(
-        "csv-row", path_, line_,
-        "the row ends after " + quote(cells_.back()) + ", before column " + quote(header_[column]));
-  }
+  require_cell(column);
   const std::string_view cell = cells_[column];
   const std::optional<Number> parsed = parse_number(cell);
   if (!parsed) {
@@ -213,6 +233,14 @@ void TableReader::note_mark(std::size_t column, char mark) {
                     std::to_string(first.line) + "; use one, and no thousands separators");
   }
   first.may_be_thousands = first.may_be_thousands && may_be_thousands(cell, mark);
+}
+
+// Where such a label also stands further up, it is a value like any other.
+void TableReader::refuse_total() const {
+  if (!first_total_ || first_total_->row != rows_ || rows_ == 1) return;
+  fail_at("csv-row", path_, first_total_->line,
+          "the last row, " + quote(first_total_->label) +
+              ", looks like the sum of the others; delete it, or rename it if it is data");
 }
 
 // Semicolons announce decimal commas. Points are decimal unless the file uses commas for that.

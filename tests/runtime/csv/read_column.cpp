@@ -65,6 +65,7 @@ TEST_CASE("the same table, as people save it") {
 TEST_CASE("headers") {
   CHECK(column_of("Hour,Rate\n").empty());
   CHECK(column_of("2024\n2024\n7\n", "2024") == Values{2024, 7});
+  CHECK(column_of("Wait time,b\n1,2\n", "wait_time") == Values{1});
   CHECK(column_of("rate,Rate\n1,2\n") == Values{2});
   CHECK(column_of("Rate, per hour\n1,5\n", "Rate, per hour") == Values{1.5});
   CHECK(column_of("L\xC3\x84NGE,b\n1,2\n", "L\xC3\xA4nge") == Values{1});
@@ -84,6 +85,13 @@ TEST_CASE("a cell that is no number is named with its line") {
         "csv-row: F:3: the row ends after 'End', before column 'Rate'");
   CHECK(complaint_about("Hour,Rate\n1,2\n3,\n") ==
         "csv-number: F:3: the cell in column 'Rate' is empty, not a number");
+}
+
+TEST_CASE("a total below the data is refused") {
+  CHECK(complaint_about("Hour,Rate\n1,2\n2,3\n\nTOTAL:,5\n\n")
+            .starts_with("csv-row: F:5: the last row, 'TOTAL:', looks like the sum"));
+  CHECK(column_of("Kind,Rate\nsum,2\nmean,3\nsum,5\n") == Values{2, 3, 5});
+  CHECK(column_of("Kind,Rate\nTotal,2\n") == Values{2});
 }
 
 TEST_CASE("a number that could be read in two ways is refused") {

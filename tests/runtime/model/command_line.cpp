@@ -128,6 +128,12 @@ TEST_CASE("scenarios come from a file as a spreadsheet saves it") {
   CHECK(today[2].value == ParameterValue(std::string("a;b")));
 }
 
+TEST_CASE("a file of scenarios may have remarks, and names written as words") {
+  const TemporaryFolder folder;
+  const std::string path = folder.put("s.csv", "# id,Ser vers,Remarks\n17,3,checked\n");
+  CHECK(labels({"--scenarios", path}) == "Servers=3");
+}
+
 TEST_CASE("a wrong file of scenarios is refused with its line") {
   const TemporaryFolder folder;
   const auto check_file = [&](const std::string& contents, const std::string& cause) {
@@ -139,6 +145,9 @@ TEST_CASE("a wrong file of scenarios is refused with its line") {
   check_file("Rate,Servers\nfast,2\n", "s.csv:2:");
   check_file("Rate,,Servers\n1,7,2\n", "'7' stands in a column without a name");
   check_file("Rate,rate\n1,2\n", "more than one");
+  check_file("Name,Rate\na,1\nSource: our survey\n", "s.csv:3: the row ends after 'Source");
+  check_file("Name,Rate\na,1\nb,2\nTotal,3\n", "s.csv:4: the last row, 'Total'");
+  check_file("Rate,Cost\n1,2\n", "begins with # is skipped");
   check_file("Rate\n", "no row of values");
   check_refusal({"--scenarios", folder.path + "/none.csv"}, "none.csv");
 }

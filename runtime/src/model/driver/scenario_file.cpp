@@ -8,9 +8,18 @@
 namespace csim::model {
 namespace {
 
+bool is_one_of(std::string_view heading, std::initializer_list<std::string_view> names) {
+  return std::ranges::any_of(names, [&](auto name) { return csv::is_same_name(heading, name); });
+}
+
 bool is_label_heading(std::string_view heading) {
-  return csv::is_same_name(heading, "scenario") || csv::is_same_name(heading, "name") ||
-         csv::is_same_name(heading, "label");
+  return is_one_of(heading, {"scenario", "name", "label"});
+}
+
+// Any other unknown column may be a misspelt parameter.
+bool is_remark_heading(std::string_view heading) {
+  return heading.starts_with('#') || is_one_of(heading, {"note", "notes", "remark", "remarks",
+                                                         "comment", "comments", "description"});
 }
 
 std::vector<std::string> names_of(ParameterTable parameters) {
@@ -41,7 +50,7 @@ class ScenarioReader {
   }
 
  private:
-  // The exact spelling wins over another letter case.
+  // The exact spelling wins over another.
   std::optional<size_t> parameter_named(const std::string& heading) const {
     auto name = std::ranges::find(names_, heading);
     if (name == names_.end()) {
@@ -59,12 +68,17 @@ class ScenarioReader {
         label_column_ = column;
       } else if (heading.empty()) {
         nameless_columns_.push_back(column);
-      } else {
+      } else if (parameter || !is_remark_heading(heading)) {
         columns_.push_back(column);
-        parameter_of_column_.push_back(parameter ? *parameter
-                                                 : find_parameter(parameters_, heading));
+        parameter_of_column_.push_back(parameter ? *parameter : parameter_or_refusal(heading));
       }
     }
+  }
+
+  size_t parameter_or_refusal(const std::string& heading) const try {
+    return find_parameter(parameters_, heading);
+  } catch (const UsageError& error) {
+    throw UsageError(std::string(error.what()) + " (a column whose name begins with # is skipped)");
   }
 
   ParameterValue read_value(size_t column, const ParameterDescription& parameter) {
@@ -79,6 +93,8 @@ class ScenarioReader {
   }
 
   Scenario read_row() {
+    // A footnote below the table is no scenario.
+    if (!columns_.empty()) table_.require_cell(columns_.front());
     Scenario scenario;
     std::vector<std::string> labels;
     for (size_t i = 0; i < columns_.size(); ++i) {
