@@ -6,6 +6,7 @@
 #include <map>
 
 #include "check/rules.h"
+#include "source/limits.h"
 
 namespace csimc {
 namespace {
@@ -23,6 +24,11 @@ class DeclarationChecker {
       for (const Node& child : item.children) check_nested(child);
     }
     for (const Process& process : checked_.model.processes) check_process(process);
+    if (checked_.model.processes.size() > kMaxProcessTypes) {
+      report(diag::kTooManyProcesses, checked_.model.processes[kMaxProcessTypes].name,
+             fmt::format("the model has more than {} types of process", kMaxProcessTypes),
+             "give one type parameters, and start it many times");
+    }
     const auto main = checked_.names.globals.find("main");
     if (main == checked_.names.globals.end() || main->second->node->kind != kFunction) {
       diagnostics_.report(

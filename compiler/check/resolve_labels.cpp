@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/resolver.h"
+#include "source/limits.h"
 
 namespace csimc {
 
@@ -61,7 +62,11 @@ void Resolver::call_with_process(TokenId at, const Builtin& builtin) {
 }
 
 // Finds the labels in `c ? A : d ? B : C`.
-void Resolver::labels(Span span, const Process* process, bool is_assigned) {
+void Resolver::labels(Span span, const Process* process, bool is_assigned, int depth) {
+  if (depth > kMaxNesting) {
+    return report(diag::kNestingTooDeep, span.begin,
+                  fmt::format("a choice of labels is nested more than {} deep", kMaxNesting));
+  }
   while (!span.empty()) {
     if (tokens_[span.begin].is("(") && tokens_.skip(span.begin) == span.end) {
       span = tokens_.inside(span.begin);
@@ -70,7 +75,7 @@ void Resolver::labels(Span span, const Process* process, bool is_assigned) {
     const TokenId question = tokens_.find(span, "?");
     if (question == span.end) return label(span, process, is_assigned);
     const TokenId colon = tokens_.find_colon({question + 1, span.end});
-    labels({question + 1, colon}, process, is_assigned);
+    labels({question + 1, colon}, process, is_assigned, depth + 1);
     span.begin = colon + 1;
   }
 }

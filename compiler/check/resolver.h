@@ -74,7 +74,7 @@ class Resolver {
 
   // resolve_labels.cpp
   void call_with_process(TokenId at, const Builtin& builtin);
-  void labels(Span span, const Process* process, bool is_assigned = false);
+  void labels(Span span, const Process* process, bool is_assigned = false, int depth = 0);
   void label(Span span, const Process* process, bool is_assigned);
   std::optional<std::size_t> find_phase(const Process& process, std::string_view label);
 

@@ -34,6 +34,7 @@ inline constexpr Name kRetiredName{"retired-name"};
 // Declarations
 inline constexpr Name kMissingMain{"missing-main"};
 inline constexpr Name kMisplacedDeclaration{"misplaced-declaration"};
+inline constexpr Name kTooManyProcesses{"too-many-processes"};
 inline constexpr Name kDuplicateName{"duplicate-name"};
 inline constexpr Name kBadParameter{"bad-parameter"};
 inline constexpr Name kBadRate{"bad-rate"};

@@ -68,7 +68,7 @@ void Classifier::cpp_statement(TokenId end) {
   }
   if (here().is("case")) {
     take();
-    sequence(in_.find_colon({at_, in_.find({at_, end}, ";")}), Level::kBrackets);
+    sequence(in_.find({at_, in_.find_colon({at_, end})}, ";"), Level::kBrackets);
     if (!here().is(":")) give_up(diag::kSyntax, "a ':' must end the case label before this");
     return take(Grammar::CaseColon);
   }

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "toolchain/depfile.h"
+#include "toolchain/explosion.h"
 #include "toolchain/tool_output.h"
 
 namespace csimc::toolchain {
@@ -64,8 +65,9 @@ Cxx::Cxx(const Options& options, std::vector<std::string>& inputs, std::vector<M
 
 std::string Cxx::preprocess(std::string_view text) {
   write_file(scratch(kGenerated), text);
-  translate(compile_command() +
-            Command{"-E", "-dI", "-dD", scratch(kGenerated), "-o", scratch("model.ii")});
+  Command command = {"-E", "-dI", "-dD", scratch(kGenerated), "-o", scratch("model.ii")};
+  if (is_clang_) command.emplace_back("-fno-crash-diagnostics");  // which would try once more
+  translate(compile_command() + command, preprocessor_bounds(scratch_.path()));
   return read_file(scratch("model.ii"));
 }
 
@@ -186,9 +188,10 @@ fs::path Cxx::compile_and_link(std::string_view code, const Command& compile_fla
   throw Failure{};
 }
 
-void Cxx::translate(Command command) {
+void Cxx::translate(Command command, const Bounds& bounds) {
   const fs::path depfile = scratch("inputs.d");
-  const Finished finished = run(std::move(command) + Command{"-MD", "-MT", "x", "-MF", depfile});
+  const Finished finished =
+      run(std::move(command) + Command{"-MD", "-MT", "x", "-MF", depfile}, bounds);
   const std::vector<Message> found =
       read_compiler_output(finished.output, !finished.ok, {installation_.include, scratch_.path()});
   messages_.insert(messages_.end(), found.begin(), found.end());
@@ -198,13 +201,14 @@ void Cxx::translate(Command command) {
   }
 }
 
-Finished Cxx::run(const Command& arguments) const {
-  Finished finished = launcher_.run(program_ + arguments, scratch_.path());
+Finished Cxx::run(const Command& arguments, const Bounds& bounds) const {
+  Finished finished = launcher_.run(program_ + arguments, scratch_.path(), bounds);
   if (finished.start_error != 0) {
     fail("no-compiler", "cannot start the C++ compiler '" + program_.front() +
                             "': " + std::strerror(finished.start_error) +
                             "; install g++, or name another compiler in CXX");
   }
+  if (!bounds.caps.empty()) refuse_explosion(finished, options_.model);
   if (finished.signal != 0) {
     fail("cxx-error", "the C++ compiler '" + program_.front() +
                           "' was ended by a signal: " + strsignal(finished.signal));

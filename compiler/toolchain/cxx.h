@@ -35,8 +35,8 @@ class Cxx {
   Command compile_all(std::string_view code, const Command& flags);
   fs::path compile_and_link(std::string_view code, const Command& compile_flags,
                             const Command& link_flags);
-  void translate(Command command);
-  Finished run(const Command& arguments) const;
+  void translate(Command command, const Bounds& bounds = {});
+  Finished run(const Command& arguments, const Bounds& bounds = {}) const;
   fs::path scratch(const std::string& name) const { return scratch_.path() / name; }
 
   const Options& options_;

@@ -1,9 +1,12 @@
 #include "toolchain/subprocess.h"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
 
 #include "toolchain/files.h"
 #include "toolchain/message.h"
@@ -28,6 +31,25 @@ std::vector<char*> null_terminated(std::vector<std::string>& words) {
   return pointers;
 }
 
+void lower_limit(const Bounds::Cap& cap) {
+  rlimit limit{};
+  getrlimit(cap.resource, &limit);
+  limit.rlim_cur = std::min(limit.rlim_cur, cap.most);
+  setrlimit(cap.resource, &limit);
+}
+
+// Leaves the program no input, and sends both of its outputs to `log`.
+bool redirect(const fs::path& log) {
+  const auto open_as = [](int descriptor, const char* path, int flags) {
+    const int opened = open(path, flags, S_IRUSR | S_IWUSR);
+    return opened == descriptor ||
+           (opened >= 0 && dup2(opened, descriptor) >= 0 && close(opened) == 0);
+  };
+  return open_as(STDIN_FILENO, "/dev/null", O_RDONLY) &&
+         open_as(STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC) &&
+         dup2(STDOUT_FILENO, STDERR_FILENO) >= 0;
+}
+
 }  // namespace
 
 Launcher::Launcher() {
@@ -44,42 +66,46 @@ Launcher::Launcher() {
 
 Launcher::~Launcher() { sigprocmask(SIG_SETMASK, &previous_, nullptr); }
 
-Finished Launcher::run(Command command, const fs::path& scratch) const {
+Finished Launcher::run(Command command, const fs::path& scratch, const Bounds& bounds) const {
   const fs::path log = scratch / "log";
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
-                                   S_IRUSR | S_IWUSR);
-  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-
-  // A group of its own, so that one kill reaches the compiler's own children too.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &previous_);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
-
   std::vector<std::string> environment = child_environment(scratch);
-  pid_t child = 0;
-  Finished finished;
-  finished.start_error =
-      posix_spawnp(&child, command.front().c_str(), &files, &attributes,
-                   null_terminated(command).data(), null_terminated(environment).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  if (finished.start_error != 0) return finished;
+  const std::vector<char*> arguments = null_terminated(command);
+  const std::vector<char*> variables = null_terminated(environment);
 
-  const int status = wait_for(child);
+  // posix_spawn cannot set limits. This pipe closes at the exec, or else carries its errno.
+  Finished finished;
+  std::array<int, 2> report{};
+  if (pipe2(report.data(), O_CLOEXEC) != 0) return {.start_error = errno, .output = {}};
+  const pid_t child = fork();
+  if (child == 0) {
+    // A group of its own, so that one kill reaches the compiler's own children too.
+    setpgid(0, 0);
+    sigprocmask(SIG_SETMASK, &previous_, nullptr);
+    std::ranges::for_each(bounds.caps, lower_limit);
+    if (redirect(log)) execvpe(arguments.front(), arguments.data(), variables.data());
+    const int error = errno;
+    _exit(write(report[1], &error, sizeof error) < 0 ? 126 : 127);
+  }
+  if (child < 0) finished.start_error = errno;
+  close(report[1]);
+  if (read(report[0], &finished.start_error, sizeof(int)) < 0) finished.start_error = errno;
+  close(report[0]);
+  if (child < 0) return finished;
+
+  const int status = wait_for(child, bounds);
+  if (finished.start_error != 0) return finished;
   finished.ok = WIFEXITED(status) && WEXITSTATUS(status) == 0;
   finished.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   finished.output = read_file(log);
   return finished;
 }
 
-int Launcher::wait_for(pid_t child) const {
+int Launcher::wait_for(pid_t child, const Bounds& bounds) const {
+  constexpr timespec kPause{0, 50'000'000};
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
-    const int number = sigwaitinfo(&held_, nullptr);
+    const int number = sigtimedwait(&held_, nullptr, &kPause);
+    if (number < 0 && bounds.is_overdue && bounds.is_overdue()) kill(-child, SIGKILL);
     if (number == SIGCHLD || number < 0) continue;
     kill(-child, SIGKILL);
     waitpid(child, &status, 0);

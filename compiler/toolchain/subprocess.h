@@ -1,13 +1,27 @@
 #pragma once
 
+#include <sys/resource.h>
+
 #include <csignal>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace csimc::toolchain {
 
 using Command = std::vector<std::string>;
+
+// What a program may use up.
+struct Bounds {
+  struct Cap {
+    int resource;  // as setrlimit takes it
+    rlim_t most;
+  };
+
+  std::vector<Cap> caps;             // for the program, and for each that it starts
+  std::function<bool()> is_overdue;  // asked 20 times a second; if true, the program is killed
+};
 
 struct Finished {
   int start_error = 0;  // the errno if the program could not be started
@@ -27,10 +41,11 @@ class Launcher {
   ~Launcher();
 
   // The program speaks English, reads no input and keeps its temporary files in `scratch`.
-  Finished run(Command command, const std::filesystem::path& scratch) const;
+  Finished run(Command command, const std::filesystem::path& scratch,
+               const Bounds& bounds = {}) const;
 
  private:
-  int wait_for(pid_t child) const;
+  int wait_for(pid_t child, const Bounds& bounds) const;
 
   sigset_t held_{};
   sigset_t previous_{};
