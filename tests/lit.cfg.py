@@ -17,6 +17,9 @@ config.environment["CXX"] = config.cxx
 config.environment["HOME"] = os.environ.get("HOME", config.test_exec_root)
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
+if "-fsanitize" in config.model_flags:
+    config.available_features.add("sanitizers")
+
 config.substitutions += [
     ("%run", "%csimc %s -o %t.exe && timeout 60 %t.exe"),
     ("%csimc", shlex.quote(os.path.join(config.build_dir, "bin", "csimc"))),

@@ -43,25 +43,26 @@ Bounds preprocessor_bounds(const fs::path& folder) {
 
 void refuse_explosion(const Finished& finished, const std::string& model) {
   if (finished.ok) return;
-  // The compiler's driver may outlive the program that was stopped, and then says why in words.
-  const auto refuse_if = [&](int signal, std::initializer_list<const char*> phrases,
-                             const std::string& excess) {
-    const auto is_said = [&](const char* phrase) {
-      return finished.output.find(phrase) != std::string::npos;
-    };
-    if ((signal == 0 || finished.signal != signal) && std::ranges::none_of(phrases, is_said))
-      return;
+  const auto refuse = [&](const std::string& excess) {
     throw Failure{
         {.name = "source-too-large", .text = "the model's macros " + excess, .file = model}};
   };
-  refuse_if(SIGKILL, {}, fmt::format("expand to more than {} bytes", kMaxSourceSize));
-  refuse_if(SIGXFSZ, {"File size limit exceeded", "File too large"},
-            fmt::format("and headers expand to more than {} MiB", kMaxPreprocessedSize >> 20));
-  refuse_if(SIGXCPU, {"CPU time limit exceeded"},
-            fmt::format("take more than {} seconds to expand", kMaxPreprocessorSeconds));
-  refuse_if(0, {"virtual memory exhausted", "out of memory allocating", "ERROR: out of memory"},
-            fmt::format("need more than {} MiB of memory, or more than is free, to expand",
-                        kMaxPreprocessorMemory >> 20));
+  // The compiler's driver may outlive the program that was stopped, and then says why in words.
+  const auto says = [&](const char* phrase) {
+    return finished.output.find(phrase) != std::string::npos;
+  };
+  if (finished.was_overdue) refuse(fmt::format("expand to more than {} bytes", kMaxSourceSize));
+  if (finished.signal == SIGXFSZ || says("File size limit exceeded") || says("File too large")) {
+    refuse(fmt::format("and headers expand to more than {} MiB", kMaxPreprocessedSize >> 20));
+  }
+  if (finished.signal == SIGXCPU || says("CPU time limit exceeded")) {
+    refuse(fmt::format("take more than {} seconds to expand", kMaxPreprocessorSeconds));
+  }
+  if (says("virtual memory exhausted") || says("out of memory allocating") ||
+      says("ERROR: out of memory")) {
+    refuse(fmt::format("need more than {} MiB of memory, or more than is free, to expand",
+                       kMaxPreprocessorMemory >> 20));
+  }
 }
 
 }  // namespace csimc::toolchain

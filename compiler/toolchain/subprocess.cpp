@@ -92,7 +92,7 @@ Finished Launcher::run(Command command, const fs::path& scratch, const Bounds& b
   close(report[0]);
   if (child < 0) return finished;
 
-  const int status = wait_for(child, bounds);
+  const int status = wait_for(child, bounds, finished.was_overdue);
   if (finished.start_error != 0) return finished;
   finished.ok = WIFEXITED(status) && WEXITSTATUS(status) == 0;
   finished.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
@@ -100,12 +100,15 @@ Finished Launcher::run(Command command, const fs::path& scratch, const Bounds& b
   return finished;
 }
 
-int Launcher::wait_for(pid_t child, const Bounds& bounds) const {
+int Launcher::wait_for(pid_t child, const Bounds& bounds, bool& was_overdue) const {
   constexpr timespec kPause{0, 50'000'000};
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     const int number = sigtimedwait(&held_, nullptr, &kPause);
-    if (number < 0 && bounds.is_overdue && bounds.is_overdue()) kill(-child, SIGKILL);
+    if (number < 0 && bounds.is_overdue && bounds.is_overdue()) {
+      was_overdue = true;
+      kill(-child, SIGKILL);
+    }
     if (number == SIGCHLD || number < 0) continue;
     kill(-child, SIGKILL);
     waitpid(child, &status, 0);

@@ -26,6 +26,7 @@ struct Bounds {
 struct Finished {
   int start_error = 0;  // the errno if the program could not be started
   int signal = 0;       // the signal that ended it, if one did
+  bool was_overdue = false;
   bool ok = false;
   std::string output;  // standard output and standard error together
 };
@@ -45,7 +46,7 @@ class Launcher {
                const Bounds& bounds = {}) const;
 
  private:
-  int wait_for(pid_t child, const Bounds& bounds) const;
+  int wait_for(pid_t child, const Bounds& bounds, bool& was_overdue) const;
 
   sigset_t held_{};
   sigset_t previous_{};
