@@ -29,7 +29,8 @@ set(CSIM_MODEL_FLAGS -std=c++20 -ffp-contract=off -fvisibility=hidden ${CSIM_TUN
 
 if(CSIM_SANITIZE)
   set(sanitizer_flags -fsanitize=${CSIM_SANITIZE} -fno-sanitize-recover=all)
-  add_compile_options(${sanitizer_flags})
+  # With sanitizers, g++ suspects uninitialised values all over the standard library.
+  add_compile_options(${sanitizer_flags} -g1 $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_link_options(${sanitizer_flags})
   list(APPEND CSIM_MODEL_FLAGS ${sanitizer_flags})
 endif()

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <mutex>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -48,17 +49,25 @@ class MemoryFile {
   int descriptor_;
 };
 
+// The loader has such a lock of its own, but ThreadSanitizer cannot see that one, and would report
+// a race whenever a copy gets the addresses of an earlier one.
+constinit std::mutex loader_lock;
+
 // The loader tells copies apart by their paths, so the file stays open until the copy is unloaded.
 class LoadedCopy {
  public:
   explicit LoadedCopy(std::span<const char> image) {
     file_.fill(image);
+    const std::lock_guard lock(loader_lock);
     handle_ = dlopen(file_.path().c_str(), RTLD_NOW | RTLD_LOCAL);
     if (handle_ == nullptr) cannot_load(dlerror());
   }
   LoadedCopy(const LoadedCopy&) = delete;
   LoadedCopy& operator=(const LoadedCopy&) = delete;
-  ~LoadedCopy() { dlclose(handle_); }
+  ~LoadedCopy() {
+    const std::lock_guard lock(loader_lock);
+    dlclose(handle_);
+  }
 
   // On a thread of its own: a thread_local of the model's keeps the copy loaded until its thread
   // ends, and the caller's stack may be smaller than an executable's.
