@@ -357,10 +357,13 @@ class Simulation {
   }
   Layer* find_layer(const void* type_tag) const;
   void add_layer(const void* type_tag, Layer* layer);
+  template <class P>
+  std::vector<Ref<Pooled>> living() const;
 
   void begin_run(double limit);
   void end_run();
   bool pass_time();
+  double next_alarm() const;
   bool ring_due_alarms();
   bool anyone_awaits_time();
   void update_horizon();

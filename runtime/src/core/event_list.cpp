@@ -112,7 +112,8 @@ void EventList::unlink_from_wheel(const Event& event) {
 
 double EventList::first_time() {
   const Event* const event = first();
-  return event == nullptr ? kNever : event->time;
+  if (event == nullptr) return kNever;
+  return event->time;
 }
 
 Event* EventList::take_slowly() {

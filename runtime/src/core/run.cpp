@@ -56,7 +56,7 @@ bool Simulation::pass_time() {
   }
 
   const double before = now();
-  double time = std::min({next_step, limit_, alarms_.empty() ? kNever : alarms_.front().time});
+  double time = std::min({next_step, limit_, next_alarm()});
   const bool flows = flow_ != nullptr && time > before;
   if (flows) time = flow_->advance(time);
   if (time == kNever) {
@@ -74,9 +74,14 @@ bool Simulation::anyone_awaits_time() {
          std::any_of(alarms_.begin(), alarms_.end(), awaited);
 }
 
+double Simulation::next_alarm() const {
+  if (alarms_.empty()) return kNever;
+  return alarms_.front().time;
+}
+
 bool Simulation::ring_due_alarms() {
   bool rang = false;
-  while (!alarms_.empty() && alarms_.front().time <= now()) {
+  while (next_alarm() <= now()) {
     std::pop_heap(alarms_.begin(), alarms_.end(), std::greater());
     Alarm& alarm = *alarms_.back().alarm;
     alarms_.pop_back();
@@ -89,8 +94,8 @@ bool Simulation::ring_due_alarms() {
 
 // No step is taken after the horizon without pass_time().
 void Simulation::update_horizon() {
-  const double alarm = alarms_.empty() ? kNever : alarms_.front().time;
-  events_.set_horizon(std::min(flow_ != nullptr ? now() : limit_, std::nextafter(alarm, -kNever)));
+  events_.set_horizon(
+      std::min(flow_ != nullptr ? now() : limit_, std::nextafter(next_alarm(), -kNever)));
 }
 
 void Simulation::set_alarm(Alarm& alarm, double time) {

@@ -13,55 +13,6 @@ bool goes_first(Cause cause) {
 
 }  // namespace
 
-// Processes end first, since their destructors may use anything else.
-void Simulation::end_records() {
-  const auto for_each_living = [this](auto* kind, auto end) {
-    bool any = false;
-    for (std::size_t index = 0; index < layers_.size();
-         ++index) {  // NOLINT(modernize-loop-convert)
-      auto* const pool = dynamic_cast<decltype(kind)>(layers_[index].layer.get());
-      if (pool == nullptr) continue;
-      for (Pooled* const record : pool->living()) {
-        if (record->record_header().serial != 0) end(*pool, *record);
-        any = true;
-      }
-    }
-    return any;
-  };
-  const auto end_process = [this](Pool& /*pool*/, Pooled& record) {
-    auto& process = static_cast<Process&>(record);
-    process.status_ = Status::kBlocked;  // an error may have left it running
-    kill(process);
-  };
-  while (for_each_living(static_cast<AnyPopulation*>(nullptr), end_process)) {
-  }
-  for_each_living(static_cast<Pool*>(nullptr),
-                  [](Pool& pool, Pooled& record) { pool.destroy(record); });
-}
-
-// Pools go last, since any destructor may check a reference.
-Simulation::~Simulation() {
-  end_records();
-  std::stable_partition(layers_.begin(), layers_.end(), [](const LayerEntry& entry) {
-    return dynamic_cast<Pool*>(entry.layer.get()) != nullptr;
-  });
-  while (!layers_.empty()) {
-    const Owned<Layer> last = std::move(layers_.back().layer);
-    layers_.pop_back();
-  }
-}
-
-Layer* Simulation::find_layer(const void* type_tag) const {
-  for (const LayerEntry& entry : layers_) {
-    if (entry.type_tag == type_tag) return entry.layer.get();
-  }
-  return nullptr;
-}
-
-void Simulation::add_layer(const void* type_tag, Layer* layer) {
-  layers_.push_back({type_tag, Owned<Layer>(layer)});
-}
-
 std::string Simulation::context() const {
   std::string text = fmt::format("at time {}", now());
   if (current_ == nullptr) return text;

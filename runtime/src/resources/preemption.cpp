@@ -33,9 +33,9 @@ std::vector<Claim*>& Resource::victims_for(const Claim& claim) {
   }
   if (missing > 0) victims.clear();
   // A large last victim may make earlier ones needless. The most deserving are spared first.
-  for (auto victim = victims.rbegin(); victim != victims.rend(); ++victim) {
-    if (missing + (*victim)->units <= 0) missing += std::exchange(*victim, nullptr)->units;
-  }
+  std::for_each(victims.rbegin(), victims.rend(), [&missing](Claim*& victim) {
+    if (missing + victim->units <= 0) missing += std::exchange(victim, nullptr)->units;
+  });
   std::erase(victims, nullptr);
   return victims;
 }

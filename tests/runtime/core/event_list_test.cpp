@@ -56,7 +56,10 @@ class Pair {
   double now() const { return list_.now(); }
 
  private:
-  double first_time() const { return sorted_.empty() ? kNever : sorted_.begin()->first; }
+  double first_time() const {
+    if (sorted_.empty()) return kNever;
+    return sorted_.begin()->first;
+  }
 
   csim::EventList list_;
   std::vector<Event> events_;

@@ -39,7 +39,7 @@ TEST_CASE("a queue with priorities agrees with a multimap") {
           sorted.emplace(priority, &job);
         } else if (!sorted.empty()) {
           // The first, the last, or one in between.
-          auto leaving = sorted.lower_bound(static_cast<double>(random() % (2 * classes)) - 2);
+          auto leaving = sorted.lower_bound(static_cast<double>(random() % (2UL * classes)) - 2);
           if (leaving == sorted.end()) --leaving;
           queue.remove(*leaving->second);
           sorted.erase(leaving);
