@@ -44,8 +44,7 @@ class ConditionReader {
     if (previous.is_any({"THIS", "->"})) return read_member(at);
     if (!token.is_word()) {
       const bool follows_operand = previous.is_name() || previous.kind == Token::Kind::kNumber ||
-                                   previous.is("]") ||
-                                   (previous.is(")") && !tokens_[at - 2].is_type_keyword());
+                                   previous.is("]") || (previous.is(")") && !is_type(at - 2));
       return !token.is_any({"[", ".", "{", "->*", ".*"}) && (follows_operand || !token.is("*"));
     }
     if (const Builtin* builtin = names_[at].builtin) {
@@ -57,6 +56,11 @@ class ConditionReader {
     if (const Symbol* symbol = names_[at].symbol) return read_symbol(at, *symbol);
     return token.is_type_keyword() || is_pure_function(token) ||
            token.is_any({"true", "false", "nullptr", "and", "or", "not", "std", "static_cast"});
+  }
+
+  bool is_type(TokenId at) const {
+    return tokens_[at].is_type_keyword() || names_[at].is(Kind::kType) ||
+           names_[at].is(Builtin::Kind::kType);
   }
 
   bool read_symbol(TokenId at, const Symbol& symbol) {

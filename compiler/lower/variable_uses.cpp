@@ -260,9 +260,9 @@ VariableUses::Use VariableUses::use_of_element(Span path) const {
   // After a cast, `&` may be either operator.
   const bool is_bitwise = ends_operand(path.begin - 2) && !tokens_[path.begin - 2].is(")");
   if (previous.is_any({"&", "::"}) && !is_bitwise) return Use::kLeak;
-  if (next.is_assignment() || next.is_any({"++", "--"}) || previous.is_any({"++", "--", ">>"})) {
-    return Use::kWrite;
-  }
+  if (previous.is_any({"++", "--"})) return use_of_written(path.begin - 1);
+  if (next.is_assignment()) return use_of_written(path.begin);
+  if (next.is_any({"++", "--"}) || previous.is(">>")) return Use::kWrite;
   if (previous.is("<<") && hides_references_) return Use::kLeak;
   if (is_reading_operator(next) || next.is_any({"?", "&", ">>"}) || is_reading_operator(previous) ||
       previous.is("&")) {
@@ -270,10 +270,24 @@ VariableUses::Use VariableUses::use_of_element(Span path) const {
   }
   if (previous.is("=")) return initialises_reference(path.begin - 1) ? Use::kLeak : Use::kRead;
   if (previous.is_assignment() || (previous.is("[") && next.is("]"))) return Use::kRead;
-  if (previous.is("return")) return returns_reference_[path.begin] ? Use::kLeak : Use::kRead;
+  if (previous.is("return")) return may_return_reference(path.begin) ? Use::kLeak : Use::kRead;
   if (previous.is(")") && tokens_[path.begin - 2].is_type_keyword()) return Use::kRead;  // a cast
   if (previous.is_any({"(", ","}) && next.is_any({")", ","})) return use_as_argument(path);
   return Use::kLeak;
+}
+
+// `++x` and `x = 1`, which begin at `begin`, stand for `x` again.
+VariableUses::Use VariableUses::use_of_written(TokenId begin) const {
+  const Token& previous = tokens_[begin - 1];
+  const bool is_bound =
+      previous.is("&") || (previous.is("=") && initialises_reference(begin - 1)) ||
+      (previous.is("return") && may_return_reference(begin)) ||
+      (previous.is_any({"(", ","}) && use_as_argument({begin, begin}) == Use::kLeak);
+  return is_bound ? Use::kLeak : Use::kWrite;
+}
+
+bool VariableUses::may_return_reference(TokenId at) const {
+  return returns_reference_[at] || hides_references_;
 }
 
 bool VariableUses::initialises_reference(TokenId equals) const {
@@ -281,6 +295,7 @@ bool VariableUses::initialises_reference(TokenId equals) const {
   const bool is_designator = tokens_[target - 1].is(".") && tokens_[target - 2].is_any({"{", ","});
   if (is_designator || tokens_[target - 1].is_any({"&", "&&"})) return true;
   const Symbol* const symbol = names_[target].symbol;
+  if (hides_references_) return symbol == nullptr || !shape_of(*symbol);
   if (symbol == nullptr || symbol->token != target) return false;
   const bool is_auto = tokens_[target - 1].is("auto");
   return !is_auto && !shape_of(*symbol);
@@ -315,7 +330,7 @@ VariableUses::Use VariableUses::use_as_argument(Span path) const {
       callee.is_type_keyword() || (callee.is(">") && tokens_[open - 2].is_type_keyword() &&
                                    tokens_[open - 4].is("static_cast"));
   const bool reads = is_cast || is_pure_function(callee) ||
-                     callee.is_any({"if", "while", "switch", "printf", "fprintf", "snprintf",
+                     callee.is_any({"if", "for", "while", "switch", "printf", "fprintf", "snprintf",
                                     "to_string", "push_back", "Timeout", "Priority"});
   return reads ? Use::kRead : Use::kLeak;
 }

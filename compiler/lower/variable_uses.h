@@ -44,6 +44,8 @@ class VariableUses {
   Use use_of_whole(Span path) const;
   Use use_of_element(Span path) const;
   Use use_as_argument(Span path) const;
+  Use use_of_written(TokenId begin) const;
+  bool may_return_reference(TokenId at) const;
   bool initialises_reference(TokenId equals) const;
   TokenId path_start(TokenId at) const;
   bool ends_operand(TokenId at) const;
