@@ -1,0 +1,255 @@
+"""Whole models, and the text of an executable that holds several."""
+import random
+from dataclasses import replace
+from pathlib import Path
+
+from generator import actions, statements, values
+from generator.code import Code, Plan, Scope, braced, code, literal, perform, sequence, when
+from generator.world import Actor, Frame, Inexact, World
+from reference.kernel import Calendar, Process, Steps
+
+# The models of an executable take these themes in turn. Each has its theme's features, and
+# some of the rest.
+THEMES = [theme.split() for theme in (
+    "conditions aggregates peers", "conditions pointers calls guards routines flow",
+    "conditions queues resources calendars", "conditions queues suspension interrupts",
+    "resources joint nested-claims endings kills",
+    "resources preemption joint nested-claims", "resources preemption interrupts suspension",
+    "activation await suspension pauses", "activation await processors sharing",
+    "processors interrupts suspension", "schedulers activation interrupts",
+    "endings joins kills starts guards")]
+FEATURES = sorted({feature for theme in THEMES for feature in theme})
+PRELUDE = Path(__file__).parent.parent / "Inputs" / "prelude.csim"
+ROUNDS = 12
+# A shared processor divides by the number of its members. This many small factors keep the times
+# exact for a good while.
+DIVISIBLE_UNIT = float(3**8 * 5**3 * 7**2)
+
+ARRAYS = ["int G$[4];", "int G$[100];", "std::vector<int> G$(4);"]
+VARIABLES = """\
+int A$, B$, C$;
+%s
+JobData { int Level$; };
+JobType Token$ = NewJob();
+struct Pair$ { int x, y; } S$;
+int& counter$() { static int count; return count; }
+int sum$() { return A$ + G$[1]; }
+void set_b$(int value) { B$ = value; }
+JobType job$(int tag) { JobType job = NewJob(); job->Tag = tag; return job; }"""
+GUARD = """\
+struct Guard$ {
+    int site, process;
+    Guard$(int at, int by) : site(at), process(by) {}
+    Guard$(const Guard$&) = delete;
+    ~Guard$() { note(site, process, 0); C$ = (C$ + 1) & 3; %s}
+};"""
+FIELDS = """\
+int Own$, Row$[2];
+P0_$ Link$;
+int peek$() { return THIS Own$; }
+void poke$(int value) { THIS Own$ = value; }"""
+
+
+def some_features(dice: random.Random, theme: list[str]) -> frozenset[str]:
+    """Leaving features out makes the others meet more often, and lets csimc take short cuts."""
+    share = dice.choice([0.1, 0.3, 0.5, 0.9])
+    return frozenset(theme + [each for each in FEATURES if dice.random() < share])
+
+
+def burn_fuel(scope: Scope) -> Code:
+    """Begins each phase, so that every model comes to rest."""
+    def is_spent(frame: Frame) -> bool:
+        frame.world.fuel -= 1
+        return frame.world.fuel < 0
+
+    return when(Code("--Fuel < 0", is_spent), statements.TERMINATE if scope.has("endings")
+                else statements.wait_until(replace(scope, depth=statements.DEEPEST),
+                                           literal(False, "false")))
+
+
+class ProcessType:
+    def __init__(self, outer: Scope, number: int) -> None:
+        self.number = number
+        self.labels = outer.one_of([["One"], ["One", "Two"], ["1", "2"], ["One", "Two", "Three"]])
+        self.guard = outer.site() if outer.has("guards") and outer.chance(0.5) else None
+        scope = replace(outer, me=Code("THIS Id", lambda frame: frame.actor.number), in_step=True,
+                        labels=self.labels, guarded_fields=bool(self.guard))
+        fields = [FIELDS]
+        if self.guard:
+            fields.append(f"Guard$ Mark{{{self.guard}, THIS Id}};")
+        if scope.has("routines") and scope.chance(0.5):
+            routine, definition = statements.routine(scope, "Errand")
+            scope = replace(scope, routines=[*scope.routines, routine])
+            fields.append(definition)
+        self.phases = {label: self.phase(scope, following)
+                       for label, following in zip(self.labels, self.labels[1:] + self.labels)}
+        for label in actions.INTERRUPT_LABELS * scope.has("interrupts"):
+            remaining = Code("Remaining", lambda frame: frame.process.remaining)
+            self.phases[label] = sequence(actions.note(scope, remaining), statements.next_after(
+                statements.label_of(scope), values.duration(scope)))
+        parts = fields + [f"Phase {label}\n{body.text}".replace("\n", "\n    ")
+                          for label, body in self.phases.items()]
+        self.text = "\n".join([f"Process P{number}_$(int Id)", *parts]).replace(
+            "\n", "\n    ") + "\nEndProcess"
+
+    @staticmethod
+    def phase(scope: Scope, following: str) -> Code:
+        def end(inside: Scope) -> Code:
+            onward = statements.next_after(literal(following, following), values.duration(inside))
+            return sequence(when(values.sometimes(inside), statements.phase_end(inside)), onward)
+
+        opening = [actions.note(scope)] if scope.chance(scope.plan.note_share) else []
+        if scope.has("schedulers") and scope.chance(0.7):
+            opening.append(actions.schedule(scope))
+        if scope.has("processors") and scope.chance(0.4):
+            opening.append(actions.set_processor(scope))
+        return sequence(burn_fuel(scope), *opening,
+                        statements.block(scope, scope.one_of([2, 3, 4]), end))
+
+    def start(self, frame: Frame, delay: float) -> None:
+        def phase(label: str) -> Steps:
+            actor.phase = label
+            return perform(self.phases[label], Frame(world, actor))
+
+        def destroy_fields() -> None:
+            if self.guard:
+                world.destroy_guard(self.guard, actor.number)
+
+        world = frame.world
+        world.processes += 1
+        actor = Actor(world.processes)
+        actor.process = Process(phase, destroy_fields)
+        world.peers.setdefault(self.number, []).append(actor)
+        world.kernel.start(actor.process, self.labels[0], delay)
+
+
+class Model:
+    def __init__(self, number: int, dice: random.Random, theme: list[str],
+                 hides_references: bool) -> None:
+        chosen = some_features(dice, theme).union(["hidden-references"] * hides_references)
+        unit = DIVISIBLE_UNIT if {"processors", "sharing"} <= chosen else dice.choice([1.0, 0.25])
+        self.number = number
+        self.plan = Plan(dice, theme, chosen, unit, dice.choice([1, 2, 2]),
+                         dice.choice([0.4, 0.9, 1]))
+        scope = Scope(self.plan, literal(0))
+        self.plan.busy_places = [values.place(scope), values.place(scope)]
+        self.periodic = scope.has("calendars") and scope.chance(0.6)
+        parts = [self.variables(scope)]
+        for name in ["Chore$", "Task$"][:dice.choice([1, 2]) * scope.has("routines")]:
+            routine, definition = statements.routine(scope, name)
+            scope = replace(scope, routines=[*scope.routines, routine])
+            parts.append(definition)
+        for type_number in range(self.plan.types):
+            process_type = ProcessType(scope, type_number)
+            self.plan.start.append(process_type.start)
+            parts.append(process_type.text)
+        self.main = self.make_main(replace(scope, depth=2))
+        parts.append(f"void run$() {braced(self.main).text}")
+        self.text = "\n\n".join(parts).replace("$", str(number))
+
+    def variables(self, scope: Scope) -> str:
+        lines = [VARIABLES % scope.one_of(ARRAYS)]
+        lines += [f"P{n}_$ Peers{n}_$[MostProcesses];\nint Count{n}_$;"
+                  for n in range(self.plan.types)]
+        optional = {
+            "pointers": "int& Alias$ = B$;\nint* Pointer$ = &A$;",
+            "guards": GUARD % ("Pointer$ = &A$; " * scope.has("pointers")),
+            "queues": "QueueType Line$ = NewQueue(), Q$[] = {Line$, NewQueue(), NewQueue()};",
+            "calendars": "CalendarType Shift$[2];",
+            "resources": "ResourceType Tool$, R$[3];",
+            "processors": "ProcessorType Cpu$[] = {Null, NewProcessor(), NewProcessor(ROUNDROBIN, "
+                          f"{2 * self.plan.unit}), NewProcessor(SHARED)}};"}
+        lines += [text for feature, text in optional.items() if scope.has(feature)]
+        return "\n".join(lines)
+
+    def calendars(self, scope: Scope) -> Code:
+        def calendar() -> Code:
+            units = [0, *sorted(self.plan.dice.sample(range(1, 8 if self.periodic else 24), 3))]
+            points = [(at * self.plan.unit, scope.one_of(range(4))) for at in units]
+            period = scope.one_of([8, 9]) * self.plan.unit if self.periodic else None
+            listed = ", ".join(f"{{{time}, {value}}}" for time, value in points)
+            return Code(f"NewCalendar({{{listed}}}{f', {period}' if period else ''})",
+                        lambda frame: frame.world.calendars.append(Calendar(points, period)))
+
+        if not scope.has("calendars"):
+            return sequence()
+        return code("Shift$[0] = %s;\nShift$[1] = %s;", lambda *_: None, calendar(), calendar())
+
+    def resources(self, scope: Scope) -> Code:
+        def resource(on_calendar: bool = False) -> Code:
+            capacity = scope.one_of([1, 1, 2, 3, 4])
+            preemptive = scope.has("preemption") and scope.chance(0.7)
+            size = "Shift$[0]" if on_calendar else capacity
+            return Code(f"NewResource({size}{', PREEMPTIVE' * preemptive})",
+                        lambda frame: frame.world.resources.make(
+                            capacity, preemptive,
+                            frame.world.calendars[0] if on_calendar else None))
+
+        if not scope.has("resources"):
+            return sequence()
+        return code("R$[0] = Tool$ = %s;\nR$[1] = %s;\nR$[2] = %s;", lambda *_: None,
+                    resource(), resource(), resource(scope.has("calendars")))
+
+    def make_main(self, scope: Scope) -> Code:
+        starts = sequence(*(actions.start(scope, number) for number in range(self.plan.types)))
+        # An interrupt for each label, so that no phase is unreachable.
+        interrupts = [when(values.sometimes(scope, 8), actions.interrupt(scope, number, label))
+                      for number in range(self.plan.types) for label in actions.INTERRUPT_LABELS
+                      if scope.has("interrupts")]
+        one_round = sequence(self.simulate(values.pick(scope, 6)), actions.note(scope),
+                             braced(statements.block(scope, 3)), *interrupts)
+
+        def populate(frame: Frame) -> Steps:
+            while frame.world.processes < frame.world.population:
+                frame.world.fuel += 1
+                yield from perform(starts, frame)
+
+        def rounds(frame: Frame) -> Steps:
+            for _ in range(ROUNDS):
+                yield from perform(one_round, frame)
+
+        return sequence(
+            self.calendars(scope), self.resources(scope),
+            Code("while (Processes < Population) "
+                 + braced(sequence(literal(None, "++Fuel;"), starts)).text, populate),
+            Code(f"for (int round = 0; round < {ROUNDS}; ++round) {braced(one_round).text}",
+                 rounds),
+            self.finish(scope))
+
+    def finish(self, scope: Scope) -> Code:
+        if self.periodic:
+            return sequence(self.simulate(literal(64)), actions.note(scope))
+        run_out = Code("ends_in_deadlock()", ends_in_deadlock)
+        if scope.has("calendars"):  # The clock then depends on which changes count as waited for.
+            return code("%s;", lambda *_: None, run_out)
+        return sequence(when(run_out, actions.note(scope, literal(-1))), actions.note(scope))
+
+    def simulate(self, units: Code) -> Code:
+        unit = self.plan.unit
+        return code(f"Simulate(SystemTime + %s * {unit});",
+                    lambda f, count: f.kernel.simulate(f.kernel.now + count * unit), units)
+
+    def follow(self, seed: int, found: list[str]) -> int:
+        """Runs the reference along `found`. Returns how many notes agree, or raises Difference."""
+        world = World(self.number, seed, self.plan.unit, found)
+        try:
+            for _ in perform(self.main, Frame(world, Actor(0))):
+                raise AssertionError("main has waited")
+            world.expect("end")
+        except Inexact:
+            pass
+        finally:
+            world.is_comparing = False  # Guards are still to be collected.
+        return world.notes
+
+
+def ends_in_deadlock(frame: Frame) -> bool:
+    frame.kernel.simulate()
+    return not frame.kernel.stopped and frame.world.resources.deadlocked()
+
+
+def program(models: list[Model]) -> str:
+    cases = "".join(f"    if (Model == {model.number}) run{model.number}();\n" for model in models)
+    main = f'int main() {{\n    begin();\n{cases}    puts("end");\n}}\n'
+    switch = "#define HIDDEN_REFERENCES\n" * ("hidden-references" in models[0].plan.features)
+    return "\n\n".join([switch + PRELUDE.read_text(), *(model.text for model in models), main])

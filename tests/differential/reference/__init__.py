@@ -1,0 +1,1 @@
+"""A naive simulator of the language's rules. It shares nothing with the runtime."""
