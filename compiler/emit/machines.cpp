@@ -270,24 +270,25 @@ void Emitter::step_exits(const Machine& machine) {
     if (exits_.contains(label)) line("  {}: {}", label, code);
   };
   // If nothing else is due first, the next step follows without a trip through the run loop.
-  const auto delay = [](const std::string& arguments) {
-    return fmt::format("return csim::lang::simulation.delay(csim_process, {});", arguments);
+  const auto unless_quiet = [&](const std::string& arguments) -> std::string {
+    if (!has_waiters_) return "";
+    return fmt::format("if (!csim_quiet()) return csim::lang::simulation.delay(csim_process, {}); ",
+                       arguments);
   };
-  const auto unless_quiet = [&](const std::string& arguments) {
-    return has_waiters_ ? fmt::format("if (!csim_quiet()) {} ", delay(arguments)) : "";
+  // StartSimulation tests its condition first, and then calls the step function again.
+  const auto go_on = [&](const std::string& call, const std::string& jump) {
+    return is_classic_run_ ? fmt::format("csim::lang::simulation.{}; return;", call)
+                           : fmt::format("if (!csim::lang::simulation.{}) return; {}", call, jump);
   };
   for (int i = 0; i < static_cast<int>(machine.process->phases.size()); ++i) {
     exit(fmt::format("csim_next_{}", i),
-         fmt::format("{}if (csim::lang::simulation.go_on(csim_process, {})) goto {}; return;",
-                     unless_quiet(fmt::format("{}, 0", i)), i, state_label(i)));
+         unless_quiet(fmt::format("{}, 0", i)) +
+             go_on(fmt::format("go_on(csim_process, {})", i), "goto " + state_label(i) + ";"));
   }
   const std::string ending = "csim_end.next, csim_end.delay";
   exit("csim_Delayed",
-       is_classic_run_
-           ? delay(ending)
-           : fmt::format("{}if (!csim::lang::simulation.go_on_after(csim_process, {})) return; "
-                         "csim_resume = csim_end.next; goto csim_step_begins;",
-                         unless_quiet(ending), ending));
+       unless_quiet(ending) + go_on("go_on_after(csim_process, " + ending + ")",
+                                    "csim_resume = csim_end.next; goto csim_step_begins;"));
   exit("csim_Passivated", "return csim::lang::simulation.passivate(csim_process, csim_end.next);");
   exit("csim_Scheduled",
        "return csim::lang::schedule_next_after(csim_process, csim_end.next, csim_end.scheduler, "

@@ -206,7 +206,8 @@ void Emitter::dispatch() {
   if (uses("Simulate")) {
     line(
         "[[gnu::noinline]] void Simulate(double csim_until) {{ "
-        "csim::lang::simulation.run_until(csim_until, csim_Model()); }}");
+        "csim::lang::simulation.run_until(csim_until, {}()); }}",
+        is_classic_run_ ? "csim::lang::WhileModel<csim_Model>" : "csim_Model");
   }
   if (is_classic_run_) {
     line("template <class Test> void csim_simulate_while(Test holds) {{");

@@ -44,7 +44,7 @@ void Emitter::end_phase(const Node& node, Statement statement, const std::vector
   const bool is_instant =
       statement == kNext || (statement == kNextAfter && arguments[1].size() == 1 &&
                              tokens_[arguments[1].begin].is_any({"0", "0.0"}));
-  if (is_instant && context_.machine->routine == nullptr && !is_classic_run_) {
+  if (is_instant && context_.machine->routine == nullptr) {
     const auto use = names_.labels.find(arguments[0].begin);
     if (use != names_.labels.end() && use->second.phase &&
         use->second.span.end == arguments[0].end) {

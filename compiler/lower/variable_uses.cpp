@@ -131,6 +131,17 @@ const std::vector<const Symbol*>& VariableUses::fields_named(std::string_view na
   return found == fields_.end() ? kNone : found->second;
 }
 
+bool VariableUses::is_plain_type_part(TokenId at) const {
+  const Token& token = tokens_[at];
+  if (const Symbol* const symbol = names_[at].symbol) {
+    return symbol->kind != Kind::kType || tokens_[symbol->node->span.begin].is("enum");
+  }
+  if (!token.is_word()) return !token.is_any({"*", "&", "("});
+  return names_[at].is(Builtin::Kind::kType) || (token.is_type_keyword() && !token.is("auto")) ||
+         token.is_any({"const", "constexpr", "static", "std", "size_t", "int64_t", "uint64_t",
+                       "int32_t", "uint32_t", "uint8_t"});
+}
+
 std::optional<PlainShape> VariableUses::shape_of(const Symbol& variable) const {
   if (variable.declaration == nullptr || variable.declarator->is_pointer ||
       variable.declarator->is_reference || variable.node->kind == Node::Kind::kContinuous) {
@@ -149,14 +160,7 @@ std::optional<PlainShape> VariableUses::shape_of(const Symbol& variable) const {
       // A copy of an element of a vector<bool> still refers to it.
       if (token.is("vector") && tokens_[at + 2].is("bool")) return std::nullopt;
       ++shape.depth;
-    } else if (symbol != nullptr && symbol->kind == Kind::kType) {
-      if (!tokens_[symbol->node->span.begin].is("enum")) return std::nullopt;
-    } else if (token.is_word() && symbol == nullptr && !names_[at].is(Builtin::Kind::kType) &&
-               !token.is_any({"const", "constexpr", "static", "std", "size_t", "int64_t",
-                              "uint64_t", "int32_t", "uint32_t", "uint8_t"}) &&
-               (!token.is_type_keyword() || token.is("auto"))) {
-      return std::nullopt;
-    } else if (token.is_any({"*", "&", "("})) {
+    } else if (!is_plain_type_part(at)) {
       return std::nullopt;
     }
   }

@@ -35,6 +35,7 @@ class VariableUses {
 
   bool finds_hidden_references() const;
   bool is_in_own_headers(std::string_view name) const;
+  bool is_plain_type_part(TokenId at) const;
   bool is_field(const Symbol& symbol) const;
   bool can_hook(TokenId at, const Symbol& variable) const;
   void note_function(const Body& body);

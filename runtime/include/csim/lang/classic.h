@@ -95,11 +95,15 @@ inline void Activate_PT(const ProcessType& process, int type_number) {
     Activate(process);
 }
 
-// Steps the processes of model M for as long as a condition holds.
-template <class M, class Test>
+// Steps the processes of model M for as long as a condition holds. M's steps return even if the
+// process's next one has begun.
+template <class M, class Test = std::true_type>
 struct WhileModel : M {
   [[gnu::always_inline]] void step(Simulation& running, Process& process) {
-    holds() ? M::step(running, process) : running.put_back(process);
+    do {
+      if (!holds()) return running.put_back(process);
+      M::step(running, process);
+    } while (running.current() != nullptr && process.run_status() == Status::kRunning);
   }
 
   Test holds;
