@@ -32,6 +32,8 @@ Checked check(const Model& model, const Source& source, Diagnostics& diagnostics
 
 // As a fix: how to call the innermost built-in function around `where`, if there is one.
 std::string usage_at(const Checked& checked, const Location& where);
+// The fix for a built-in name at `where`, if that is in a header; else nothing.
+std::string advice_for_header(const Checked& checked, const Location& where);
 
 // Empty if the routine returns nothing.
 Span result_type(const Tokens& tokens, const Node& routine);

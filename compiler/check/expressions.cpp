@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "check/rules.h"
+#include "source/directives.h"
 
 namespace csimc {
 namespace {
@@ -240,6 +241,18 @@ std::string usage_at(const Checked& checked, const Location& where) {
       usage = builtin->usage;
   }
   return usage.empty() ? "" : fmt::format("it takes {}", usage);
+}
+
+std::string advice_for_header(const Checked& checked, const Location& where) {
+  if (where.file == nullptr || where.column < 1) return "";
+  const Tokens& tokens = checked.model.tokens;
+  for (TokenId at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].where.file == where.file) return "";
+  }
+  const std::string_view line = where.file->line(where.line);
+  const std::size_t column = std::min<std::size_t>(where.column - 1, line.size());
+  if (find_builtin(leading_word(line.substr(column))) == nullptr) return "";
+  return "a header is plain C++; to use C-SIM's names in it, give it the ending .csim";
 }
 
 void check_expressions(const Checked& checked, Diagnostics& diagnostics) {

@@ -67,7 +67,9 @@ class Compilation {
     if (options_.emit == "dot") return print(draw_phases(lowered));
     if (options_.emit == "cpp") return print(emit(lowered, name_, Writer::Layout::kReadable));
     report_messages(build(lowered).messages, files_, diagnostics_,
-                    [&](const Location& where) { return usage_at(checked, where); });
+                    [&](const Location& where, bool is_call) {
+                      return is_call ? usage_at(checked, where) : advice_for_header(checked, where);
+                    });
   }
 
   toolchain::Outcome build(const Lowered& lowered) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 #include <map>
 
 #include "source/limits.h"
@@ -14,6 +15,25 @@
 
 namespace csimc {
 namespace {
+
+// g++ respells the letters of names that are not ASCII, as in \U000000fc. Results and messages
+// need the names as they were written.
+std::string with_letters_restored(std::string_view line) {
+  constexpr std::size_t kLength = 10;
+  std::string restored;
+  for (std::size_t at = 0; (at = line.find("\\U000")) != std::string_view::npos;) {
+    const std::string_view escape = line.substr(at, kLength);
+    std::uint32_t code = 0;
+    const bool is_letter =
+        escape.size() == kLength &&
+        std::from_chars(escape.begin() + 2, escape.end(), code, 16).ptr == escape.end() &&
+        code > 0x7F && (code < 0xD800 || code > 0xDFFF);
+    restored += line.substr(0, at);
+    restored += is_letter ? std::filesystem::path(std::u32string(1, code)).string() : "\\";
+    line.remove_prefix(at + (is_letter ? kLength : 1));
+  }
+  return restored += line;
+}
 
 class Sieve {
  public:
@@ -51,7 +71,9 @@ class Sieve {
 
   void add_line(std::string_view line) {
     source_.lines.push_back({source_.text.size(), open_files_.back(), line_});
-    source_.text += line;
+    const bool is_respelt = line.find("\\U") != std::string_view::npos &&
+                            open_files_.back()->line(line_).find("\\U") == std::string_view::npos;
+    source_.text += is_respelt ? with_letters_restored(line) : line;
     source_.text += '\n';
   }
 

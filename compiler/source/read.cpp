@@ -92,16 +92,16 @@ const SourceFile* read_source_file(const std::string& path, SourceFiles& files,
 
 void report_messages(const std::vector<toolchain::Message>& messages, SourceFiles& files,
                      Diagnostics& diagnostics,
-                     const std::function<std::string(const Location&)>& usage) {
+                     const std::function<std::string(const Location&, bool is_call)>& find_fix) {
   using Severity = toolchain::Message::Severity;
   for (const toolchain::Message& message : messages) {
     diag::Name name{message.name};
     if (message.severity == Severity::kWarning) name.severity = diag::Severity::kWarning;
     if (message.severity == Severity::kNote) name.severity = diag::Severity::kNote;
     const Location where{file_named(message.file, files), message.line, message.column};
-    const bool has_fix =
-        usage && message.severity == Severity::kError && is_about_arguments(message.text);
-    diagnostics.report(name, where, message.text, has_fix ? usage(where) : "");
+    const bool has_fix = find_fix && message.severity == Severity::kError;
+    diagnostics.report(name, where, message.text,
+                       has_fix ? find_fix(where, is_about_arguments(message.text)) : "");
   }
 }
 

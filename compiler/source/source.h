@@ -47,9 +47,9 @@ std::optional<Source> preprocess(const SourceFile& model, const std::vector<std:
                                  Diagnostics& diagnostics);
 
 // Passes on what the C++ compiler has said, with the lines that it points at.
-// `usage` gives the fix for a call whose arguments do not fit.
-void report_messages(const std::vector<toolchain::Message>& messages, SourceFiles& files,
-                     Diagnostics& diagnostics,
-                     const std::function<std::string(const Location&)>& usage = {});
+// `find_fix` is asked for each error, and told whether it is about the arguments of a call.
+void report_messages(
+    const std::vector<toolchain::Message>& messages, SourceFiles& files, Diagnostics& diagnostics,
+    const std::function<std::string(const Location&, bool is_call)>& find_fix = {});
 
 }  // namespace csimc

@@ -29,6 +29,7 @@ constexpr std::pair<const char*, const char*> kRewrites[] = {
     {R"(^no matching function for call to 'acquire.*)",
      "Acquire needs a resource, a resource and a number of units, or a list of resources"},
     {"non-scalar type ", ""},
+    {R"(^('\w+')(.*); did you mean \1\?)", "$1$2"},
 };
 
 }  // namespace
