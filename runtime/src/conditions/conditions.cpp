@@ -136,8 +136,8 @@ inline bool Conditions::holds(Waiter& waiter) {
   return result;
 }
 
-void Conditions::wait(Process& process, ProcessState next, Condition& condition,
-                      Condition::Test test, void* locals) {
+[[gnu::flatten]] void Conditions::wait(Process& process, ProcessState next, Condition& condition,
+                                       Condition::Test test, void* locals) {
   if (condition.reads_ == nullptr) {
     condition.reads_ = &reads_;
     condition.bit_ = std::uint64_t{1} << (conditions_seen_++ % Reads::kConditionBits);
@@ -182,7 +182,7 @@ bool Conditions::awaits_flow() const {
   return false;
 }
 
-void Conditions::add_key(Waiter& waiter) {
+[[gnu::noinline]] void Conditions::add_key(Waiter& waiter) {
   const Condition& condition = *waiter.condition_;
   condition.index_->add(waiter, condition.measure_(waiter.process_, waiter.locals_).own);
 }
@@ -225,7 +225,7 @@ Waiter* Conditions::search(Condition& condition, std::uint64_t too_young) {
 
 // Few candidates are quickly gone through, and with many the line soon yields one. Which is the
 // case is not known, so both searches advance in turns.
-Waiter* Conditions::search_by_key(Condition& condition, std::uint64_t too_young) {
+[[gnu::noinline]] Waiter* Conditions::search_by_key(Condition& condition, std::uint64_t too_young) {
   if (condition.index_ == nullptr) {
     condition.index_ = indexes_.emplace_back(new KeyIndex).get();
     for (Waiter& waiter : condition.waiters_) add_key(waiter);
@@ -266,7 +266,7 @@ Waiter* Conditions::first_untested(Waiter* rival, std::uint64_t stale) {
   return rival;
 }
 
-void Conditions::wake_waiter() {
+[[gnu::flatten]] void Conditions::wake_waiter() {
   const std::uint64_t stale = std::exchange(reads_.stale, 0) & ~Reads::kLookAgain;
   Process* const current = simulation_.current();
   Waiter* const touched = first_touched();

@@ -16,7 +16,7 @@ class KeyIndex {
     waiter.key_ = key;
     if (!std::isnan(key)) waiters_.emplace(Key{key, waiter.ticket_}, &waiter);
   }
-  void remove(const Waiter& waiter) {
+  [[gnu::noinline]] void remove(const Waiter& waiter) {
     if (!std::isnan(waiter.key_)) waiters_.erase(Key{waiter.key_, waiter.ticket_});
   }
 
