@@ -60,6 +60,11 @@ class ExpressionChecker {
     }
     if (builtin.statement != Statement::kNone && !well_placed_.contains(at) &&
         tokens_[at + 1].is("(")) {
+      if (tokens_[at - 1].is_any({";", "}"})) {
+        return report(diag::kMisplacedStatement, at,
+                      fmt::format("{} stands outside every phase", builtin.name),
+                      "write 'Phase Name' before it");
+      }
       const bool starts_line = !tokens_[at].on_line_of(tokens_[at - 1]);
       report(starts_line ? diag::kMissingSemicolon : diag::kMisplacedStatement, at,
              fmt::format("{} is a statement, and cannot be part of an expression", builtin.name),

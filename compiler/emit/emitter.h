@@ -147,6 +147,7 @@ class Emitter {
   void named_statement(const Node& node, const Naming& naming);
   void name_target(Span target);
   void name_declared(const Naming& naming);
+  void name_members(const Node& body);
   void name_fields(const Process& process);
 
   // expressions.cpp

@@ -33,11 +33,14 @@ void Emitter::named_statement(const Node& node, const Naming& naming) {
       string_literal(is_field          ? "." + start
                      : start == "this" ? ""
                                        : start));
-  add("{}", naming.form == Naming::Form::kAppend ? " auto& csim_list = " : " csim_name.give(");
+  const bool grows = naming.form == Naming::Form::kAppend || naming.form == Naming::Form::kResize;
+  add("{}", grows ? " auto& csim_list = " : " csim_name.give(");
   name_target(target);
-  if (naming.form == Naming::Form::kAppend) add("; csim_list");
+  if (grows) add("; csim_list");
   if (naming.form != Naming::Form::kRange) expression({target.end, node.span.end});
-  add("{} }}", naming.form == Naming::Form::kAppend ? "; csim_name.give_last(csim_list);" : ");");
+  if (grows)
+    add("; csim_name.give{}(csim_list", naming.form == Naming::Form::kAppend ? "_last" : "");
+  add("); }}");
 }
 
 // Prints `wards[i]->beds` so that csim_name sees each index and each pointer once.
@@ -61,6 +64,19 @@ void Emitter::name_target(Span target) {
     }
   }
   expression({printed, target.end});
+}
+
+// Lets give_name reach the members of one of the model's classes.
+void Emitter::name_members(const Node& body) {
+  const auto members = lowered_.named_members.find(&body);
+  if (members == lowered_.named_members.end()) return;
+  add(" friend void csim_name_members(const {}& csim_object, const std::string& csim_name) {{",
+      tokens_[body.name].text);
+  for (const TokenId member : members->second) {
+    add(" csim::lang::give_name(csim_object.{}, csim_name + {});", tokens_[member].text,
+        string_literal(fmt::format(".{}", tokens_[member].text)));
+  }
+  add(" }}");
 }
 
 void Emitter::name_fields(const Process& process) {

@@ -59,6 +59,7 @@ void Emitter::member(const Node& node) {
     const Inside inside(*this, nested_context());
     out_.token(tokens_[node.span.begin]);
     for (const Node& child : node.children) member(child);
+    name_members(node);
     return out_.token(tokens_[node.span.end - 1]);
   }
   TokenId at = node.span.begin;

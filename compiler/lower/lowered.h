@@ -65,6 +65,7 @@ struct Naming {
     kDeclarators,  // of a declaration
     kAssignment,   // to `target`
     kAppend,       // target.push_back(...)
+    kResize,       // target.resize(...)
     kRange,        // a range-for that assigns to the elements of `target`
   };
 
@@ -107,6 +108,7 @@ struct Lowered {
   std::vector<std::string> draw_keys{};
   std::unordered_map<TokenId, std::size_t> draws{};  // indexes of draw_keys
   std::unordered_map<const Node*, Naming> namings{};
+  std::unordered_map<const Node*, std::vector<TokenId>> named_members{};  // by a class's body
   std::vector<const Process*> with_new_arguments{};  // started with something new, to be named
 
   std::unordered_map<const Node*, Watch> watches{};

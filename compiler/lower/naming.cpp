@@ -20,8 +20,11 @@ class NamePlanner {
         names_(lowered.checked.names) {}
 
   void plan() {
+    find_classes();
     find_making_functions();
     for (const Body& body : names_.bodies) {
+      in_constructor_ = body.kind == Body::Kind::kFunction &&
+                        classes_.contains(tokens_[body.definition->name].text);
       returned_.clear();
       walk_statements(*body.block, [&](const Node& node) {
         if (node.kind == kJump && node[0].span.size() == 1)
@@ -33,7 +36,9 @@ class NamePlanner {
     const auto plan_members = [&](const Node& root) {
       walk(root, [&](const Node& node) {
         if (node.kind == kSimple && node.declaration) plan_declaration(node);
-        return node.kind != kFunction && node.kind != kRoutine && node.kind != kLambda;
+        // A class's members are named with the object that they belong to.
+        return node.kind != kClass && node.kind != kFunction && node.kind != kRoutine &&
+               node.kind != kLambda;
       });
     };
     returned_.clear();
@@ -44,6 +49,45 @@ class NamePlanner {
   }
 
  private:
+  // Those outside functions that have a member with a name, or a member of such a class.
+  void find_classes() {
+    const auto note = [&](const Node& node) {
+      if (node.kind == kClass && tokens_[node.name].is_name() &&
+          !tokens_[node.name - 1].is("union") && !tokens_[node.name + 1].is("::")) {
+        for (const Node& member : node.children) {
+          if (member.kind != kSimple || !member.declaration || !may_hold_names(*member.declaration))
+            continue;
+          for (const Declarator& it : member.declaration->declarators) {
+            if (!it.is_function && !it.is_pointer && !it.is_reference)
+              lowered_.named_members[&node].push_back(it.name);
+          }
+          classes_[tokens_[node.name].text] = &node;
+        }
+      }
+      return node.kind != kFunction && node.kind != kRoutine && node.kind != kLambda;
+    };
+    for (const Node& item : model_.items) walk(item, note);
+  }
+
+  bool may_hold_names(const Declaration& declaration) const {
+    if (declaration.is_static || declaration.is_typedef) return false;
+    for (TokenId at = declaration.specifiers.begin; at < declaration.specifiers.end; ++at) {
+      if (classes_.contains(tokens_[at].text) ||
+          tokens_[at].is_any({"MomentType", "HistogramType", "StationType", "TimeSeriesType",
+                              "QueueType", "ResourceType"}))
+        return true;
+    }
+    return false;
+  }
+
+  // Whether making an object of the declared type, or a container of them, makes something to name.
+  bool has_making_type(const Declaration& declaration) const {
+    for (TokenId at = declaration.specifiers.begin; at < declaration.specifiers.end; ++at) {
+      if (classes_.contains(tokens_[at].text) && making_.contains(tokens_[at].text)) return true;
+    }
+    return false;
+  }
+
   // By name, which covers overloads, member functions and lambdas held in variables.
   void find_making_functions() {
     std::unordered_map<std::string_view, std::vector<std::string_view>> callers;
@@ -55,10 +99,16 @@ class NamePlanner {
           tokens_[body.kind == Body::Kind::kLambda ? function.span.begin - 2 : function.name].text;
       const Token& result = tokens_[function.name - 1];
       if (result.is_type_keyword() && !result.is("auto")) continue;
-      for (TokenId at = body.block->span.begin; at < body.block->span.end; ++at) {
+      for (TokenId at = function.span.begin; at < function.span.end; ++at) {
         if (names_[at].is(Builtin::Kind::kMaker)) open.push_back(name);
         if (tokens_[at].is_word() && tokens_[at + 1].is("("))
           callers[tokens_[at].text].push_back(name);
+      }
+    }
+    for (const auto& [name, body] : classes_) {
+      for (TokenId at = body->span.begin; at < body->span.end; ++at) {
+        if (names_[at].is(Builtin::Kind::kMaker)) open.push_back(name);
+        if (tokens_[at].is_name()) callers[tokens_[at].text].push_back(name);
       }
     }
     while (!open.empty()) {
@@ -72,7 +122,7 @@ class NamePlanner {
   bool makes(Span span) const {
     for (TokenId at = span.begin; at < span.end; ++at) {
       if (names_[at].is(Builtin::Kind::kMaker)) return true;
-      if (tokens_[at].is_word() && tokens_[at + 1].is_any({"(", "<"}) &&
+      if (tokens_[at].is_word() && tokens_[at + 1].is_any({"(", "<", "{", ">"}) &&
           making_.contains(tokens_[at].text))
         return true;
     }
@@ -93,12 +143,17 @@ class NamePlanner {
   }
 
   void plan_declaration(const Node& node) {
-    if (tokens_[node.span.begin].is("template")) return;
+    if (tokens_[node.span.begin].is_any({"template", "extern"})) return;
     Naming naming{Naming::Form::kDeclarators};
     for (const Declarator& it : node.declaration->declarators) {
       const Symbol* symbol = names_[it.name].symbol;
       // What a helper returns is named by its caller.
-      if (symbol != nullptr && makes(it.initialiser) && !returned_.contains(symbol))
+      const bool is_new_object =
+          has_making_type(*node.declaration) && !it.is_function && !it.is_pointer &&
+          !it.is_reference &&
+          (it.form != Declarator::Form::kEquals || tokens_[it.initialiser.begin].is("{"));
+      if (symbol != nullptr && symbol->kind == Symbol::Kind::kVariable &&
+          (is_new_object || makes(it.initialiser)) && !returned_.contains(symbol))
         naming.declarators.push_back(&it);
     }
     if (!naming.declarators.empty()) lowered_.namings[&node] = std::move(naming);
@@ -106,18 +161,29 @@ class NamePlanner {
 
   void plan_expression(const Node& node) {
     const Span span = node.span;
-    if (!makes(span)) return;
+    const Symbol* root =
+        names_[tokens_[span.begin].is("THIS") ? span.begin + 1 : span.begin].symbol;
+    const bool holds_objects =
+        root != nullptr && root->declaration != nullptr && has_making_type(*root->declaration);
+    if (!makes(span) && !(holds_objects && tokens_[tokens_[span.end - 1].partner - 1].is_any(
+                                               {"emplace_back", "resize"})))
+      return;
+    if (in_constructor_ &&
+        (tokens_[span.begin].is("this") || names_[span.begin].is(Symbol::Home::kMember)))
+      return;
     const TokenId equals = tokens_.find(span, "=");
     const TokenId call = tokens_[span.end - 1].partner - 1;
     Naming naming{Naming::Form::kAssignment, {span.begin, equals}};
     if (equals == span.end) {
-      if (!tokens_[call].is_any({"push_back", "emplace_back"}) || !tokens_[call - 1].is("."))
+      if (!tokens_[call].is_any({"push_back", "emplace_back", "resize"}) ||
+          !tokens_[call - 1].is("."))
         return;
-      naming = {Naming::Form::kAppend, {span.begin, call - 1}};
+      naming = {tokens_[call].is("resize") ? Naming::Form::kResize : Naming::Form::kAppend,
+                {span.begin, call - 1}};
     } else if (tokens_.split(span).size() > 1) {
       return;
     }
-    const Symbol* root = names_[span.begin].symbol;
+
     if (!is_path(naming.target) || (returned_.contains(root) && root->home == Symbol::Home::kLocal))
       return;
     const auto range = root == nullptr ? ranges_.end() : ranges_.find(root->token);
@@ -154,7 +220,9 @@ class NamePlanner {
   const Model& model_;
   const Tokens& tokens_;
   const Names& names_;
-  std::unordered_set<std::string_view> making_;
+  std::unordered_map<std::string_view, const Node*> classes_;
+  std::unordered_set<std::string_view> making_;  // functions and classes
+  bool in_constructor_ = false;
   std::unordered_set<const Symbol*> returned_;       // by the body at hand
   std::unordered_map<TokenId, const Node*> ranges_;  // range-fors, by their variables
 };

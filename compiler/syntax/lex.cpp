@@ -4,7 +4,7 @@
 
 #include "CSimLexer.h"
 #include "source/directives.h"
-#include "source/limits.h"
+
 #include "syntax/passes.h"
 
 namespace csimc {
@@ -91,11 +91,6 @@ Token::Kind kind_of(std::size_t type, std::string_view text) {
   }
 }
 
-std::string_view closer_of(const Token& open) {
-  if (open.is("(")) return ")";
-  return open.is("[") ? "]" : "}";
-}
-
 }  // namespace
 
 std::optional<Tokens> lex(const Source& source, Diagnostics& diagnostics) {
@@ -129,43 +124,6 @@ std::optional<Tokens> lex(const Source& source, Diagnostics& diagnostics) {
     previous_end = input.index();
   }
   return tokens;
-}
-
-bool match_brackets(Tokens& tokens, Diagnostics& diagnostics) {
-  std::vector<TokenId> open;
-  const auto report_unclosed = [&](const Token& before) {
-    const Token& bracket = tokens[open.back()];
-    diagnostics.report(diag::kUnbalancedBracket, bracket.where,
-                       fmt::format("this '{}' is not closed", bracket.text),
-                       before.text.empty()
-                           ? fmt::format("add its '{}'", closer_of(bracket))
-                           : fmt::format("add its '{}' before the '{}' on line {}",
-                                         closer_of(bracket), before.text, before.where.line));
-    return false;
-  };
-  for (TokenId at = 0; at < tokens.size(); ++at) {
-    const Token& token = tokens[at];
-    if (token.opens()) {
-      open.push_back(at);
-      if (open.size() <= kMaxNesting) continue;
-      diagnostics.report(diag::kNestingTooDeep, token.where,
-                         fmt::format("brackets are nested more than {} deep", kMaxNesting));
-      return false;
-    }
-    if (token.is("EndProcess") && !open.empty() && !tokens[open.back()].is("{")) {
-      return report_unclosed(token);
-    }
-    if (!token.is_any({")", "]", "}"})) continue;
-    if (open.empty()) {
-      diagnostics.report(diag::kUnbalancedBracket, token.where,
-                         fmt::format("this '{}' closes nothing", token.text));
-      return false;
-    }
-    if (!token.is(closer_of(tokens[open.back()]))) return report_unclosed(token);
-    tokens.pair(open.back(), at);
-    open.pop_back();
-  }
-  return open.empty() || report_unclosed({});
 }
 
 bool declares_type(const Tokens& tokens, std::string_view word) {

@@ -37,11 +37,19 @@ concept HasNameMember = requires(const T& object, const NameText& text) {
   object->name_once(text);
 };
 
-// Whether T can have a name, or is an array, a container or a map of what can.
+// The compiler gives the model's own classes this function.
+template <class T>
+concept HasNamedMembers = requires(const T& object, const std::string& text) {
+  csim_name_members(object, text);
+};
+
+// Whether T can have a name, or holds what can: as a class, an array, a container or a unique_ptr.
 template <class T>
 constexpr bool holds_nameable() {
-  if constexpr (HasNameFunction<T> || HasNameMember<T>) {
+  if constexpr (HasNameFunction<T> || HasNameMember<T> || HasNamedMembers<T>) {
     return true;
+  } else if constexpr (requires { typename T::deleter_type; }) {
+    return HasNamedMembers<typename T::element_type>;
   } else if constexpr (std::is_array_v<T>) {
     return holds_nameable<std::remove_extent_t<T>>();
   } else if constexpr (requires { typename T::mapped_type; }) {
@@ -64,6 +72,12 @@ bool give_name(const T& object, std::string_view name) {
     name_once(object, NameText{std::string(name)});
   } else if constexpr (HasNameMember<T>) {
     if (object) object->name_once(name);
+  } else if constexpr (HasNamedMembers<T>) {
+    csim_name_members(object, std::string(name));
+  } else if constexpr (std::is_pointer_v<T>
+                           ? HasNamedMembers<std::remove_pointer_t<T>>
+                           : holds_nameable<T>() && requires { typename T::deleter_type; }) {
+    if (object) give_name(*object, name);
   } else if constexpr (holds_nameable<T>()) {
     long index = 0;
     for (const auto& element : object) {
