@@ -33,7 +33,11 @@ std::string Parts::prepare(const SourceFile& file, int depth) {
   const std::string_view text = file.text();
   std::string prepared = fmt::format("#line 1 {}\n", string_literal(file.path()));
   std::size_t copied = 0;
-  for (const Directive& directive : find_directives(text)) {
+  const std::vector<Directive> directives = find_directives(text);
+  is_classic_ |= std::ranges::any_of(directives, [](const Directive& directive) {
+    return directive.name == "include" && is_macro_library(included_name(directive.rest));
+  });
+  for (const Directive& directive : directives) {
     const std::optional<std::string> line = replacement(directive, file, depth);
     if (!line) continue;
     prepared += text.substr(copied, directive.begin - copied);
@@ -56,7 +60,8 @@ std::optional<std::string> Parts::replacement(const Directive& directive, const 
   if (is_macro_library(name)) return "";
   if (name.ends_with("XSimView.h"))
     return "#error XSimView is gone; the option --html draws and replays the model";
-  const bool is_part = name.ends_with(".csim") || name.ends_with(".c");
+  const bool is_part = name.ends_with(".csim") || name.ends_with(".c") ||
+                       (is_classic_ && directive.rest.starts_with('"'));
   // The C++ compiler looks for headers beside the main file only.
   if (!is_part && (depth == 0 || !directive.rest.starts_with('"'))) return std::nullopt;
   const fs::path path = find(name, file);

@@ -38,6 +38,7 @@ class Parts {
   std::optional<toolchain::ScratchFolder> scratch_;
   std::map<std::filesystem::path, std::string> copies_;
   std::vector<const SourceFile*> parts_;
+  bool is_classic_ = false;  // the macros worked in a program's own headers too
 };
 
 }  // namespace csimc
