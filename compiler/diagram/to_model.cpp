@@ -13,9 +13,7 @@ std::string title_literal(std::string_view latin1) {
   std::string literal;
   for (const char character : latin1) {
     const auto code = static_cast<unsigned char>(character);
-    const std::string utf8 = code < 0x80 ? std::string(1, character)
-                                         : std::string{static_cast<char>(0xC0 | code >> 6),
-                                                       static_cast<char>(0x80 | (code & 0x3F))};
+    const std::string utf8 = in_utf8(code);
     if (code >= kFirstLatin1Letter) {
       literal += utf8;
     } else {

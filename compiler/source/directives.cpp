@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <cstdint>
 #include <string>
 
 namespace csimc {
@@ -44,6 +46,15 @@ std::size_t skip_piece(std::string_view text, std::size_t at) {
 
 }  // namespace
 
+std::string in_utf8(char32_t code) {
+  if (code < 0x80) return {static_cast<char>(code)};
+  const int followers = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  std::string bytes{static_cast<char>(0xFF80U >> followers | code >> (6 * followers))};
+  for (int i = followers - 1; i >= 0; --i)
+    bytes += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
+  return bytes;
+}
+
 bool is_word_character(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
 }
@@ -75,6 +86,39 @@ std::string string_literal(std::string_view text) {
     }
   }
   return literal + '"';
+}
+
+std::string with_plain_spaces(std::string text) {
+  for (std::size_t at = 0; at < text.size(); at = skip_piece(text, at)) {
+    for (const std::string_view space : {"\u00A0", "\u200B", "\u202F", "\uFEFF"}) {
+      if (text[at] == space[0] && text.compare(at, space.size(), space) == 0) {
+        text.replace(at, space.size(), space.size(), ' ');
+      }
+    }
+  }
+  return text;
+}
+
+std::string with_plain_letters(std::string_view text) {
+  constexpr std::size_t kEscapeSize = 10;
+  if (text.find("\\U") == std::string_view::npos) return std::string(text);
+  std::string plain;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::string_view escape = text.substr(at, kEscapeSize);
+    std::uint32_t code = 0;
+    const bool is_letter =
+        escape.starts_with("\\U") && escape.size() == kEscapeSize &&
+        std::from_chars(escape.begin() + 2, escape.end(), code, 16).ptr == escape.end() &&
+        0x80 <= code && code <= 0x10FFFF;
+    const std::size_t end = is_letter ? at + kEscapeSize : skip_piece(text, at);
+    if (is_letter) {
+      plain += in_utf8(code);
+    } else {
+      plain += text.substr(at, end - at);
+    }
+    at = end;
+  }
+  return plain;
 }
 
 std::size_t raw_string_end(std::string_view text, std::size_t quote) {

@@ -18,6 +18,13 @@ struct Directive {
 // Skips what only looks like a directive, inside a comment or a raw string.
 std::vector<Directive> find_directives(std::string_view text);
 
+// Text from a web page or a word processor has no-break and zero-width spaces. Outside comments and
+// literals, each of their bytes becomes a space, so that columns stay.
+std::string with_plain_spaces(std::string text);
+
+// g++ -E spells the letters of a name that are not ASCII as \U000000e4. This gives them as UTF-8.
+std::string with_plain_letters(std::string_view text);
+
 // The offset behind the raw string whose opening quote is at `quote`, or the end of the text.
 std::size_t raw_string_end(std::string_view text, std::size_t quote);
 
@@ -26,6 +33,8 @@ bool is_standard_include(std::string_view line);
 
 // `text` as a C++ string literal.
 std::string string_literal(std::string_view text);
+
+std::string in_utf8(char32_t code);
 
 bool is_word_character(char c);
 // The letters, digits and underscores that `text` starts with.

@@ -137,7 +137,7 @@ std::optional<Source> preprocess(const SourceFile& model, const std::vector<std:
   report_messages(outcome.messages, files, diagnostics);
   if (!outcome.ok) return std::nullopt;
 
-  Source source = Sieve(model, parts).sift(outcome.text);
+  Source source = Sieve(model, parts).sift(with_plain_letters(outcome.text));
   if (source.text.size() > kMaxSourceSize) {
     diagnostics.report(
         diag::kSourceTooLarge, {&model},

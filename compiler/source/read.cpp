@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "source/directives.h"
 #include "source/limits.h"
 #include "source/source.h"
 
@@ -87,7 +88,7 @@ const SourceFile* read_source_file(const std::string& path, SourceFiles& files,
                   fmt::format("the model is larger than {} bytes", kMaxSourceSize),
                   "move data to a file that the model reads, or C++ to a header");
   }
-  return &files.emplace_back(path, with_plain_newlines(bytes));
+  return &files.emplace_back(path, with_plain_spaces(with_plain_newlines(bytes)));
 }
 
 void report_messages(const std::vector<toolchain::Message>& messages, SourceFiles& files,

@@ -37,7 +37,7 @@ struct Source {
 std::optional<std::string> read_bytes(const std::string& path, SourceFiles& files,
                                       Diagnostics& diagnostics);
 
-// Reads one file of a model, without a byte order mark and with plain newlines.
+// Reads one file of a model, without a byte order mark and with plain newlines and spaces.
 const SourceFile* read_source_file(const std::string& path, SourceFiles& files,
                                    Diagnostics& diagnostics);
 

@@ -27,7 +27,7 @@ add_harness(journal ${runtime}/model/driver/journal.cpp ${runtime}/model/driver/
             ${runtime}/model/text.cpp ${runtime}/core/error.cpp)
 set(stages source diagnostics syntax check lower emit)
 list(TRANSFORM stages REPLACE ".+" "${compiler}/\\0/*.cpp")
-add_harness(source ${stages} ${compiler}/toolchain/files.cpp ${compiler}/toolchain/message.cpp)
+add_harness(source ${CMAKE_CURRENT_SOURCE_DIR}/mutate_source.cpp ${stages} ${compiler}/toolchain/files.cpp ${compiler}/toolchain/message.cpp)
 if(CSIM_FUZZ)
   target_link_libraries(fuzz_source PRIVATE csimc_grammar)
 endif()

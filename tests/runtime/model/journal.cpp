@@ -13,7 +13,8 @@ Products some_products() {
           {{"Wait.mean", 2.5}},
           {},
           {{"visits", "x\n", "1\n"}},
-          {"0 1\n"}};
+          {"0 1\n"},
+          "{}"};
 }
 
 std::string outcome_saying(const std::string& output, const Products& products = some_products()) {
