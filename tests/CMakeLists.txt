@@ -23,6 +23,7 @@ endforeach()
 
 add_executable(mm1_by_hand bench/mm1_by_hand.cpp)
 target_link_libraries(mm1_by_hand PRIVATE csim::runtime)
+target_compile_options(mm1_by_hand PRIVATE ${CSIM_TUNING_FLAGS})
 
 if(NOT CSIM_BUILD_COMPILER)
   return()

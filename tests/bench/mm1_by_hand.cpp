@@ -18,15 +18,16 @@ struct Server : csim::Process {
   enum : csim::ProcessState { kIdle, kDone };
 
   void step(csim::Simulation& simulation) {
-    if (resume_state() == kDone) {
-      sojourn += simulation.now() - customer->arrived;
-      ++served;
-      csim::dispose_job(*customer);
-      if (!simulation.go_on(*this, kIdle)) return;
-    }
-    if (!has_mail()) return simulation.await(*this, kIdle);
-    customer = csim::Ref(static_cast<Customer&>(csim::Simulation::receive(*this)));
-    simulation.delay(*this, kDone, exponential(stream, 1));
+    do {
+      if (resume_state() == kDone) {
+        sojourn += simulation.now() - customer->arrived;
+        ++served;
+        csim::dispose_job(*customer);
+        if (!simulation.go_on(*this, kIdle)) return;
+      }
+      if (!has_mail()) return simulation.await(*this, kIdle);
+      customer = csim::Ref(static_cast<Customer&>(csim::Simulation::receive(*this)));
+    } while (simulation.go_on_after(*this, kDone, exponential(stream, 1)));
   }
 
   csim::Stream stream{"Server#0"};
@@ -43,10 +44,11 @@ struct Source : csim::Process {
       : customers(customers), target(target) {}
 
   void step(csim::Simulation& simulation) {
-    Customer& customer = customers.make();
-    customer.arrived = simulation.now();
-    simulation.send(customer, *target);
-    simulation.delay(*this, 0, exponential(stream, 1 / 0.9));
+    do {
+      Customer& customer = customers.make();
+      customer.arrived = simulation.now();
+      simulation.send(customer, *target);
+    } while (simulation.go_on_after(*this, 0, exponential(stream, 1 / 0.9)));
   }
 
   csim::Stream stream{"Source#0"};
@@ -65,12 +67,17 @@ struct Mm1 : csim::Model {
   }
 };
 
+// All steps are inlined here, and not into main, which g++ takes to run only once.
+[[gnu::noinline, gnu::flatten]] void run(csim::Simulation& simulation) {
+  simulation.run_until(1e7 / 0.9, Mm1());
+}
+
 }  // namespace
 
 int main() {  // NOLINT(bugprone-exception-escape): an error is a fault in this program
   csim::Simulation simulation;
   const csim::Ref<Server> server = simulation.start<Server>();
   simulation.start<Source>(simulation.layer<csim::PoolOf<Customer>>(), server);
-  simulation.run_until(1e7 / 0.9, Mm1());
+  run(simulation);
   std::printf("result %.6f\n", server->sojourn / static_cast<double>(server->served));
 }
