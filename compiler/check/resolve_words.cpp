@@ -84,13 +84,13 @@ void Resolver::word(TokenId at, Span expression) {
 
 const Symbol* Resolver::lookup(TokenId at) {
   bool left_process = false;
-  for (auto scope = open_.rbegin(); scope != open_.rend(); ++scope) {
-    const Symbol* symbol = (*scope)->find(tokens_[at].text);
+  for (std::size_t depth = open_.size(); depth-- > 0;) {
+    const Symbol* symbol = open_[depth]->find(tokens_[at].text);
     if (symbol != nullptr) {
       if (left_process && symbol->home == Home::kLocal) names_.borrowed[symbol->token] = symbol;
       return symbol;
     }
-    left_process |= (*scope)->process != nullptr;
+    left_process |= open_[depth]->process != nullptr;
   }
   return nullptr;
 }

@@ -10,9 +10,9 @@ using enum Node::Kind;
 bool mark(const Model& model, const Names& names, const Node& node, Waits& waits) {
   if (node.kind == kLambda || node.kind == kClass) return false;
   bool waits_later = false;
-  for (auto child = node.children.rbegin(); child != node.children.rend(); ++child) {
-    if (waits_later && child->declaration) waits.in_scope.insert(&*child);
-    waits_later |= mark(model, names, *child, waits);
+  for (std::size_t i = node.children.size(); i-- > 0;) {
+    if (waits_later && node[i].declaration) waits.in_scope.insert(&node[i]);
+    waits_later |= mark(model, names, node[i], waits);
   }
   if (!waits_later && !is_wait(names.statement(node)) && !find_routine_call(model, names, node)) {
     return false;

@@ -207,8 +207,8 @@ void Emitter::machine_struct(const Machine& machine) {
   slots(machine);
   if (!machine.slots.empty()) {
     line("  void csim_unwind() {{");
-    for (auto slot = machine.slots.rbegin(); slot != machine.slots.rend(); ++slot)
-      line("    {}.reset();", slot->name);
+    for (std::size_t i = machine.slots.size(); i-- > 0;)
+      line("    {}.reset();", machine.slots[i].name);
     line("  }}");
   }
   line("}};");

@@ -60,9 +60,9 @@ class MachineBuilder {
   Hop enter(const Node& node) {
     Hop hop;
     if (!checked_.waits.contains(node)) return hop;
-    for (auto child = node.children.rbegin(); child != node.children.rend(); ++child) {
-      if (is_saved(*child)) pass_declaration(*child->declaration, hop);
-      const Hop inner = enter(*child);
+    for (std::size_t i = node.children.size(); i-- > 0;) {
+      if (is_saved(node[i])) pass_declaration(*node[i].declaration, hop);
+      const Hop inner = enter(node[i]);
       hop.insert(hop.end(), inner.begin(), inner.end());
     }
     if (const auto own = lowered_.states.find(&node); own != lowered_.states.end()) {
@@ -73,8 +73,8 @@ class MachineBuilder {
   }
 
   void pass_declaration(const Declaration& declaration, Hop& hop) {
-    for (auto it = declaration.declarators.rbegin(); it != declaration.declarators.rend(); ++it) {
-      Slot& slot = *own_.at(&*it);
+    for (std::size_t i = declaration.declarators.size(); i-- > 0;) {
+      Slot& slot = *own_.at(&declaration.declarators[i]);
       stop_at(slot.name, slot.hop, hop);
     }
   }

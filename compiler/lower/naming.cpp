@@ -122,7 +122,8 @@ class NamePlanner {
   bool makes(Span span) const {
     for (TokenId at = span.begin; at < span.end; ++at) {
       if (names_[at].is(Builtin::Kind::kMaker)) return true;
-      if (tokens_[at].is_word() && tokens_[at + 1].is_any({"(", "<", "{", ">"}) &&
+      if (tokens_[at].is_word() &&
+          (tokens_[at + 1].is_any({"(", "<", "{", ">"}) || tokens_[at - 1].is("new")) &&
           making_.contains(tokens_[at].text))
         return true;
     }
