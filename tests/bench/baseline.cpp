@@ -99,6 +99,9 @@ void timeouts() {
 int main(int argc, char** argv) {
   const std::string_view name = argc > 1 ? argv[1] : "";
   if (name == "mm1") queue(0.9, 1, 1e7 / 0.9);
+  if (name == "short-runs" && argc > 3) {
+    for (int run = 0; run < std::atoi(argv[2]); ++run) queue(0.5, 1, std::atof(argv[3]));
+  }
   if (name == "bank") queue(7.2, 8, 700000);
   if (name == "hold" && argc > 2) hold(std::atoi(argv[2]));
   if (name == "network") network();

@@ -156,7 +156,7 @@ class AnyRef {
   }
 
  protected:
-  Pooled& checked() const {
+  [[gnu::always_inline]] Pooled& checked() const {
     if (!alive()) [[unlikely]] {
       fail_dead(record_, serial_);
     }
