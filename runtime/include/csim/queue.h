@@ -55,7 +55,7 @@ class Queue : public Pooled {
  public:
   static constexpr const char* kNoun = "queue";
 
-  // Visits the jobs in order as Ref<J>. The loop's body may remove the current one.
+  // Visits the jobs in order as Ref<J>. The loop's body may remove or move the current one.
   template <class J>
   class Iterator;
 
@@ -155,9 +155,10 @@ class Queue::Iterator {
   Ref<J> operator*() const { return Ref<J>::trusted(&*current_); }
   Iterator& operator++() {
     Queue& queue = *queue_;
-    if (is_in(queue, current_) && !moved(queue)) {
+    const bool knows_next = !next_ || is_in(queue, next_);
+    if (is_in(queue, current_) && (keeps_a_neighbour(queue) || !knows_next)) {
       move_to(queue.job_after(*current_));
-    } else if (!next_ || is_in(queue, next_)) {
+    } else if (knows_next) {
       move_to(next_ ? &*next_ : nullptr);
     } else {
       fail("queue-changed",
@@ -171,16 +172,20 @@ class Queue::Iterator {
   static bool is_in(const Queue& queue, const Ref<Job>& job) {
     return job.alive() && job->current_queue() == &queue;
   }
-  // Whether the current job was taken out and put back elsewhere.
-  bool moved(const Queue& queue) const {
-    return is_in(queue, next_) && queue.job_after(*current_) == nullptr;
+  // If it does not, the current job has been taken out and put back elsewhere.
+  bool keeps_a_neighbour(const Queue& queue) const {
+    return Ref<Job>::trusted(queue.job_after(*current_)) == next_ ||
+           Ref<Job>::trusted(queue.job_before(*current_)) == previous_;
   }
   void move_to(Job* job) {
     current_ = Ref<Job>::trusted(job);
-    next_ = Ref<Job>::trusted(job == nullptr ? nullptr : queue_->job_after(*job));
+    if (job == nullptr) return;
+    previous_ = Ref<Job>::trusted(queue_->job_before(*job));
+    next_ = Ref<Job>::trusted(queue_->job_after(*job));
   }
 
   Ref<Queue> queue_;
+  Ref<Job> previous_;
   Ref<Job> current_;
   Ref<Job> next_;
 };

@@ -64,3 +64,20 @@ TEST_CASE("a loop over a queue may remove the current job, or the next") {
   }
   CHECK(visited == std::vector<std::uint64_t>{1, 2, 3, 5});
 }
+
+TEST_CASE("a loop over a queue goes on from the old place of a job that it moves") {
+  csim::Simulation simulation;
+  Queue& queue = *simulation.new_queue();
+  for (int i = 0; i < 5; ++i) queue.push_back(*simulation.new_job());
+  std::vector<std::uint64_t> visited;
+  for (Queue::Iterator<Job> it(queue); it != Queue::Iterator<Job>() && visited.size() < 9; ++it) {
+    visited.push_back((*it).serial());
+    queue.remove(**it);
+    if (visited.size() == 1) {
+      queue.push_back(**it);
+    } else {
+      queue.insert_behind(visited.back() == 4 ? queue.first_job() : nullptr, **it);
+    }
+  }
+  CHECK(visited == std::vector<std::uint64_t>{1, 2, 3, 4, 5, 1});
+}
