@@ -27,7 +27,7 @@ class Interrupts : public Layer {
  private:
   Pause& pause_of(Process& process);
   bool stop_timer(Process& process, double& remaining);
-  void redirect(Process& process, ProcessState next, double remaining);
+  bool redirect(Process& process, ProcessState next, double remaining);
 
   Simulation& simulation_;
   PoolOf<Pause>& pauses_;

@@ -130,7 +130,7 @@ class Process : public Pooled {
   void end_belongings();
 
   [[no_unique_address]] Event event_;  // first, so that a list's event is its process
-  Status status_ = Status::kPassive;
+  Status status_ = Status::kRunning;   // while it is constructed, so that nothing can wake it
   Cause cause_ = Cause::kStart;
   std::uint8_t diversions_ = 0;
   ProcessState state_ = 0;
@@ -181,6 +181,7 @@ class Population final : public AnyPopulation {
   T& make(Arguments&&... arguments) {
     static_assert(!std::is_polymorphic_v<T>, "a process cannot have virtual functions");
     T& process = construct<T>(std::forward<Arguments>(arguments)...);
+    static_cast<Process&>(process).status_ = Status::kPassive;
     if constexpr (requires { T::kDispatchIndex; }) {
       static_cast<Process&>(process).dispatch_index_ = T::kDispatchIndex;
     }

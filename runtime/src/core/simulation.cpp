@@ -81,8 +81,11 @@ void Simulation::unwind(Process& process) {
 }
 
 void Simulation::withdraw(Process& process, Withdrawal why) {
+  const Ref<Process> withdrawing(process);
   for (Tie* tie = process.first_tie(); tie != nullptr;) {
-    tie = tie->withdraw(process, why) ? process.first_tie() : tie->next_tie();
+    const bool has_acted = tie->withdraw(process, why);
+    if (!withdrawing.alive()) return;
+    tie = has_acted ? process.first_tie() : tie->next_tie();
   }
 }
 

@@ -80,18 +80,21 @@ void Interrupts::interrupt(Process& process, ProcessState next) {
   }
   double remaining = 0;
   stop_timer(process, remaining);
-  redirect(process, next, remaining);
-  simulation_.wake_first(process, Cause::kInterrupt);
+  if (redirect(process, next, remaining)) simulation_.wake_first(process, Cause::kInterrupt);
 }
 
-void Interrupts::redirect(Process& process, ProcessState next, double remaining) {
+// Returns false if the process has ended: leaving a line may evict one whose destructor kills it.
+bool Interrupts::redirect(Process& process, ProcessState next, double remaining) {
   const bool is_scheduled = process.run_status() == Status::kScheduled;
   if (!is_scheduled || process.wake_cause() != Cause::kInterrupt) {
     pause_of(process).remaining = is_scheduled ? remaining : 0;
   }
+  const Ref<Process> target(process);
   Simulation::withdraw(process, Withdrawal::kInterrupt);
+  if (!target.alive()) return false;
   simulation_.unwind(process);
   Simulation::set_state(process, next);
+  return true;
 }
 
 void Interrupts::suspend(Process& process, Pauser pauser) {
@@ -116,8 +119,9 @@ void Interrupts::resume(Process& process, Pauser pauser) {
 
   const std::optional<double> step_in = std::exchange(pause->step_in, std::nullopt);
   if (const auto next = std::exchange(pause->interrupt_to, std::nullopt)) {
-    redirect(process, *next, step_in.value_or(0));
-    simulation_.wake_last(process, Cause::kInterrupt);
+    if (redirect(process, *next, step_in.value_or(0))) {
+      simulation_.wake_last(process, Cause::kInterrupt);
+    }
   } else if (step_in && process.run_status() == Status::kScheduled) {
     simulation_.postpone_deadline(process, simulation_.now() - pause->since);
     simulation_.schedule(process, process.wake_cause(), *step_in);

@@ -322,8 +322,10 @@ bool Claim::withdraw(Process& /*process*/, Withdrawal why) {
   const bool has_grant = why == Withdrawal::kInterrupt &&
                          process.run_status() == Status::kScheduled &&
                          process.wake_cause() == Cause::kGrant;
-  const auto is_open = [has_grant](const Claim& claim) {
-    return claim.stage != Stage::kHeld || (has_grant && claim.unwoken > 0);
+  const auto is_open = [has_grant, why](const Claim& claim) {
+    // Serving the lines that an interrupted process leaves may evict it. It then waits its turn.
+    if (claim.stage == Stage::kEvicted) return why == Withdrawal::kKill;
+    return claim.stage == Stage::kAsked || (has_grant && claim.unwoken > 0);
   };
   if (!is_open(*this)) return false;
   Resources& layer = resource.layer_;
