@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "text/nearest_name.h"
+#include "text/utf8.h"
 
 namespace csimc {
 namespace {
@@ -23,11 +24,7 @@ std::string excerpt(const Location& where) {
   const std::size_t skipped = caret - std::min(caret, kExcerptReach);
   line = line.substr(skipped, 2 * kExcerptReach);
   caret -= skipped;
-  std::string indent;
-  for (const char c : line.substr(0, caret)) {
-    const bool continues_character = (static_cast<unsigned char>(c) & 0xC0U) == 0x80U;
-    if (!continues_character) indent += c == '\t' ? '\t' : ' ';
-  }
+  const std::string indent = csim::text::blanks_under(line.substr(0, caret));
   return fmt::format("{:5} | {}\n      | {}^\n", where.line, line, indent);
 }
 

@@ -8,6 +8,7 @@
 
 #include "harness.h"
 #include "model/driver/encoding.h"
+#include "text/digest.h"
 
 namespace {
 
@@ -30,7 +31,7 @@ std::optional<std::string> find_in(std::string_view journal) {
 std::string journal_of(std::string_view outcome) {
   Encoder entry;
   entry.word(kKey);
-  entry.word(digest_of(outcome, kKey));
+  entry.word(csim::text::digest_of(outcome, kKey));
   entry.text(outcome);
   return "csim journal 1\n" + entry.take();
 }

@@ -25,6 +25,9 @@ class Pool;
 struct RecordHeader {
   std::uint64_t serial;
   Pool* pool;
+
+  // "Server#2" or "job#17".
+  std::string name() const;
 };
 
 // The first base of everything that lives in a pool. A model's code stands inside classes derived
@@ -45,7 +48,6 @@ class Pool : public Layer {
   ~Pool() override;
 
   Simulation& simulation() const { return simulation_; }
-  // "Server#2" or "job#17".
   std::string name_of(std::uint64_t serial) const;
   const char* noun() const { return noun_; }
   // How a message says that a record is no more.

@@ -260,7 +260,7 @@ class Simulation {
   // As schedule, but leaves status and cause alone and asks no tie.
   void enqueue(Process& process, double time);
   void unschedule(Process& process) { events_.remove(process.event_); }
-  // The time for which its delay or timeout is set, if it has one that is running.
+  // Whether its delay or timeout is running, and the time for which that is set.
   static bool has_timer(const Process& process);
   double timer(const Process& process) const;
   // Moves the deadline of an Await that has stood still for `pause`.

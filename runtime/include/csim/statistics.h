@@ -84,8 +84,6 @@ class Statistics : public Layer {
   }
 
   void set_result(std::string_view name, double value) { kept_.set(name, value); }
-  // What set_result() was given.
-  const Results& kept_results() const { return kept_; }
   // The kept results, then "name.reading" for each reading of each listed statistic.
   Results results() const;
   // All but the hidden ones.

@@ -3,20 +3,9 @@
 #include <string_view>
 #include <utility>
 
+#include "text/utf8.h"
+
 namespace csim {
-namespace {
-
-// Blanks as wide as `text` on a terminal: tabs stay, and a UTF-8 sequence counts once.
-std::string blanks_under(std::string_view text) {
-  std::string blanks;
-  for (const char byte : text) {
-    const bool continues_character = (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
-    if (!continues_character) blanks += byte == '\t' ? '\t' : ' ';
-  }
-  return blanks;
-}
-
-}  // namespace
 
 Error::Error(std::string name, std::string message)
     : name_(std::move(name)), message_(std::move(message)) {
@@ -27,8 +16,9 @@ void Error::locate(const SourcePlace& place) {
   if (!location_.empty() || place.file == nullptr) return;
   location_ = std::string(place.file) + ':' + std::to_string(place.line) + ':' +
               std::to_string(place.column) + ": ";
-  const std::string_view text = place.text;
-  excerpt_ = '\n' + std::string(text) + '\n' + blanks_under(text.substr(0, place.column - 1)) + '^';
+  const std::string_view line = place.text;
+  excerpt_ =
+      '\n' + std::string(line) + '\n' + text::blanks_under(line.substr(0, place.column - 1)) + '^';
   format();
 }
 

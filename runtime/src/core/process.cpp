@@ -2,9 +2,7 @@
 
 namespace csim {
 
-std::string Process::process_name() const {
-  return record_header().pool->name_of(record_header().serial);
-}
+std::string Process::process_name() const { return record_header().name(); }
 
 const char* Process::phase_name() const { return AnyPopulation::of(*this).phase_name(state_); }
 

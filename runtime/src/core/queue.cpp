@@ -1,13 +1,6 @@
 #include "csim/queue.h"
 
 namespace csim {
-namespace {
-
-std::string name_of(const Job& job) {
-  return job.record_header().pool->name_of(job.record_header().serial);
-}
-
-}  // namespace
 
 Queue::~Queue() {
   while (listeners_ != nullptr) delete std::exchange(listeners_, listeners_->next_);
@@ -29,11 +22,13 @@ Job& Queue::announce_and_take_out(Job& job) {
 
 void Queue::fail_queued_twice(const Job& job) {
   fail("job-in-two-queues",
-       name_of(job) + " is put into a queue while it is in one; Remove or Seize it first");
+       job.record_header().name() +
+           " is put into a queue while it is in one; Remove or Seize it first");
 }
 
 void Queue::fail_absent(const Job& job) {
-  fail("job-not-in-queue", name_of(job) + " is removed from a queue that it is not in");
+  fail("job-not-in-queue",
+       job.record_header().name() + " is removed from a queue that it is not in");
 }
 
 void dispose_queue(Queue& queue) {

@@ -48,6 +48,8 @@ std::string Pool::name_of(std::uint64_t serial) const {
   return std::string(noun_) + '#' + std::to_string(serial);
 }
 
+std::string RecordHeader::name() const { return pool->name_of(serial); }
+
 RecordHeader* Pool::header_at(const Block& block, std::size_t index) const {
   return reinterpret_cast<RecordHeader*>(block.memory + index * stride_ + lead_) - 1;
 }

@@ -6,8 +6,12 @@
 #include <cmath>
 #include <set>
 
+#include "text/utf8.h"
+
 namespace csim::model {
 namespace {
+
+using text::width_of;
 
 constexpr size_t kTerminalWidth = 80;
 constexpr size_t kColumnGap = 2;
@@ -18,11 +22,6 @@ void append_number(std::string& text, double number, Format... format) {
   std::array<char, 40> digits;
   const char* end = std::to_chars(digits.begin(), digits.end(), number, format...).ptr;
   text.append(digits.data(), end - digits.data());
-}
-
-// In UTF-8, every character has one byte that is not a continuation byte.
-size_t width_of(std::string_view text) {
-  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
 std::vector<size_t> column_widths(const std::vector<TableRow>& rows) {

@@ -1,18 +1,11 @@
 #include "csim/stream.h"
 
+#include "text/digest.h"
+
 namespace csim {
-namespace {
 
-// FNV-1a. Unlike std::hash, it is the same with every standard library.
-std::uint64_t hash_of(std::string_view key) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char letter : key) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
-  return hash;
-}
-
-}  // namespace
-
-Stream::Stream(std::string_view key, const Seed& seed) : Generator(State{}), key_(hash_of(key)) {
+Stream::Stream(std::string_view key, const Seed& seed)
+    : Generator(State{}), key_(text::digest_of(key)) {
   reseed(seed);
 }
 

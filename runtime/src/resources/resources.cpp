@@ -81,8 +81,7 @@ void Resource::dispose() {
 }
 
 std::string Resource::name() const {
-  return statistics_.name().empty() ? layer_.resources_.name_of(record_header().serial)
-                                    : statistics_.name();
+  return statistics_.name().empty() ? record_header().name() : statistics_.name();
 }
 
 void Resource::before_change() {

@@ -41,8 +41,8 @@ class Bins {
 
   // 0 is the underflow, and count_ + 1 the overflow.
   std::size_t slot_of(double value) const {
-    // The tiny term keeps a negative value below 0 if the product underflows; + 0.0 turns -0 into
-    // 0.
+    // The tiny term keeps a negative value below 0 if the product underflows.
+    // Adding 0.0 turns -0 into 0.
     double scaled =
         value * inverse_width_ + std::copysign(std::numeric_limits<double>::min(), value + 0.0);
     scaled = scaled > first_ - 1 ? scaled : first_ - 1;

@@ -4,6 +4,7 @@
 
 #include "model/driver/encoding.h"
 #include "model/fixture.h"
+#include "text/digest.h"
 
 namespace csim::model {
 namespace {
@@ -34,8 +35,8 @@ TEST_CASE("an outcome survives its encoding") {
 }
 
 TEST_CASE("the digest is FNV-1a") {  // test vectors of Fowler, Noll and Vo
-  CHECK(digest_of("a") == 0xaf63dc4c8601ec8c);
-  CHECK(digest_of("bar", digest_of("foo")) == 0x85944171f73967e8);
+  CHECK(text::digest_of("a") == 0xaf63dc4c8601ec8c);
+  CHECK(text::digest_of("bar", text::digest_of("foo")) == 0x85944171f73967e8);
 }
 
 TEST_CASE("a journal cut at any byte keeps exactly its whole entries") {

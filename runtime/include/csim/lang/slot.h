@@ -99,8 +99,8 @@ class Borrowed {
   requires(std::is_convertible_v<Source, T> &&
            !(std::is_lvalue_reference_v<Source> &&
              std::is_convertible_v<std::remove_reference_t<Source>*, const T*>))
-      Borrowed(Source&& source =
-                   T()) {  // NOLINT(bugprone-forwarding-reference-overload): it is constrained
+      // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): it is constrained
+      Borrowed(Source&& source = T()) {
     temporary_.hold(::new (temporary_.vacate()) T(std::forward<Source>(source)));
   }
   Borrowed(Borrowed&& other) noexcept : variable_(other.variable_) {

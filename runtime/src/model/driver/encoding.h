@@ -66,11 +66,4 @@ class Decoder {
   std::string_view rest_;
 };
 
-// 64-bit FNV-1a. Pass an earlier digest to continue it.
-inline constexpr uint64_t kEmptyDigest = 0xcbf29ce484222325;
-inline uint64_t digest_of(std::string_view bytes, uint64_t digest = kEmptyDigest) {
-  for (const unsigned char byte : bytes) digest = (digest ^ byte) * 0x100000001b3;
-  return digest;
-}
-
 }  // namespace csim::model

@@ -16,6 +16,7 @@
 #include "model/driver/progress.h"
 #include "model/sim_data.h"
 #include "model/text.h"
+#include "text/digest.h"
 
 namespace csim::model {
 namespace {
@@ -87,7 +88,7 @@ class Experiment {
       key.word(arguments->size());
       for (const std::string& argument : *arguments) key.text(argument);
     }
-    return digest_of(key.take());
+    return text::digest_of(key.take());
   }
 
   void start_runs() {

@@ -8,8 +8,8 @@
 #include <mutex>
 #include <system_error>
 
-#include "model/driver/encoding.h"
 #include "model/driver/system.h"
+#include "text/digest.h"
 
 namespace csim::model {
 namespace {
@@ -38,10 +38,10 @@ uint64_t digest_of_file(const std::string& path) {
   if (!S_ISREG(status.st_mode)) return kUnknownContents;
   try {
     const Descriptor file = open_file(path, O_RDONLY);
-    uint64_t digest = kEmptyDigest;
+    uint64_t digest = text::kEmptyDigest;
     for (uint64_t offset = 0;; offset += kPieceSize) {
       const std::string piece = read_at(file, offset, kPieceSize);
-      digest = digest_of(piece, digest);
+      digest = text::digest_of(piece, digest);
       if (piece.size() < kPieceSize) return digest;
     }
   } catch (const std::system_error&) {

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "model/driver/encoding.h"
+#include "text/digest.h"
 
 namespace csim::model {
 namespace {
@@ -63,7 +64,7 @@ void Journal::index_file(const std::string& path) {
 std::optional<std::string> Journal::load(uint64_t key, const Entry& entry) {
   try {
     std::string bytes = read_at(open_for_reading(paths_[entry.file]), entry.offset, entry.size);
-    if (digest_of(bytes, key) != entry.checksum) return std::nullopt;
+    if (text::digest_of(bytes, key) != entry.checksum) return std::nullopt;
     const std::optional<Products> products = decode_outcome(bytes, parameters_).products;
     if (!products || !unchanged(products->files_read)) return std::nullopt;
     return bytes;
@@ -95,7 +96,7 @@ void Journal::add(uint64_t key, std::string_view encoded_outcome) {
   }
   Encoder entry;
   entry.word(key);
-  entry.word(digest_of(encoded_outcome, key));
+  entry.word(text::digest_of(encoded_outcome, key));
   entry.text(encoded_outcome);
   write_all(own_file_, entry.take(), own_path_);
 }

@@ -52,10 +52,9 @@ class FlowWatcher::JobListener final : public QueueListener {
   NodeId node_of(const Queue& queue) const {
     if (owner_ != nullptr) return watcher_.placed_track_of(*owner_).node;
     const auto* statistics = queue.find_listener<QueueStatistics>();
-    const RecordHeader& header = queue.record_header();
     const bool is_named = statistics != nullptr && !statistics->name().empty();
-    return watcher_.graph_.node(
-        Kind::kQueue, is_named ? statistics->name() : header.pool->name_of(header.serial));
+    return watcher_.graph_.node(Kind::kQueue,
+                                is_named ? statistics->name() : queue.record_header().name());
   }
 
   FlowWatcher& watcher_;

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "text/utf8.h"
+
 namespace csim::model {
 
 // Charts of each kind: levels, histograms and series.
@@ -35,7 +37,7 @@ inline constexpr size_t kLongestPageText = 200;
 inline std::string clipped(std::string_view text) {
   if (text.size() <= kLongestPageText) return std::string(text);
   size_t size = kLongestPageText;
-  while (size > 0 && (text[size] & 0xC0) == 0x80) --size;
+  while (size > 0 && csim::text::continues_character(text[size])) --size;
   return std::string(text.substr(0, size)) + "…";
 }
 

@@ -3,26 +3,21 @@
 // through a queue an arrow from the step that put it there to the step that took it out.
 #include "model/trace/trace.h"
 
-#include <array>
-#include <charconv>
+#include <algorithm>
+
+#include "model/text.h"
+#include "text/utf8.h"
 
 namespace csim::model {
 namespace {
 
+constexpr int kTimeDigits = 10;
 constexpr double kMicrosecondsPerUnit = 1e6;
 // Viewers take a thread whose id is its process's for the main one, so the two ranges stay apart.
 constexpr std::uint64_t kFirstTrackId = 1'000'000;
 
-std::string time_text(double time) {
-  constexpr int kDigits = 10;
-  std::array<char, 32> digits;
-  return {
-      digits.data(),
-      std::to_chars(digits.begin(), digits.end(), time, std::chars_format::general, kDigits).ptr};
-}
-
 std::string padding(std::string_view text, size_t width) {
-  return std::string(width - std::min(width, text.size()), ' ');
+  return std::string(width - std::min(width, csim::text::width_of(text)), ' ');
 }
 
 JsonWriter event_at(const char* type, std::size_t group, std::uint64_t track, double time) {
@@ -75,7 +70,7 @@ void Trace::queue_made(Queue& queue, Process* /*owner*/) {
 }
 
 void Trace::write_line(const Process& process) const {
-  const std::string time = time_text(simulation_.now());
+  const std::string time = rounded_text(simulation_.now(), kTimeDigits);
   std::string line = padding(time, 12) + time + "  ";
   const auto add_column = [&](const std::string& text, size_t width) {
     line += text + padding(text, width) + "  ";
@@ -132,7 +127,7 @@ void Trace::arrow(const Job& job, bool begins) {
   if (open_ == nullptr || simulation_.current() == nullptr) return;
   if (begins) arrows_.insert(header.serial);
   JsonWriter event = event_at(begins ? "s" : "f", open_->group, open_->id, open_->last_step);
-  event.member("cat", "job").member("name", header.pool->name_of(header.serial));
+  event.member("cat", "job").member("name", header.name());
   emit(event.member("id", header.serial).member("bp", "e"));
 }
 
