@@ -37,12 +37,14 @@ class Calendar final : public Alarm {
   static Calendar& make(Simulation& simulation, std::vector<Point> points, double period = kNever);
 
   double value() const {
-    watched_.note_read();
+    note_read();
     return value_;
   }
+  // The condition that is being tested, if one is, depends on the calendar.
+  void note_read() const { watched_.note_read(); }
   std::span<const Point> points() const { return points_; }
-  // The highest value that a change still to come will set, or 0.
-  double highest_ahead() const;
+  // The highest value that a change still to come will set, and at least 0.
+  double highest_ahead() const { return highest_from_[period_ < kNever ? 0 : next_]; }
   // With the calendar as a rate: the delay in which its integral from now reaches `amount`.
   double delay_until(double amount) const;
 
@@ -62,6 +64,7 @@ class Calendar final : public Alarm {
   Simulation& simulation_;
   std::vector<Point> points_;
   std::vector<double> areas_;  // from the first point to each other, and to the next period's
+  std::vector<double> highest_from_;  // of each point and those behind it, and then 0
   double period_;
   double lowest_;
   double value_;

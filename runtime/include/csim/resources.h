@@ -81,10 +81,10 @@ class Resource final : public Pooled, private Calendar::Follower {
   // Ends a resource that nobody holds or waits for.
   void dispose();
 
-  int capacity() const { return read(capacity_); }
+  int capacity() const { return read_room(capacity_); }
   int in_use() const { return read(in_use_); }
   int waiting() const { return read(waiting_); }
-  int available() const { return read(waiting_ > 0 || !fits(0) ? 0 : capacity_ - in_use_); }
+  int available() const { return read_room(waiting_ > 0 || !fits(0) ? 0 : capacity_ - in_use_); }
   int held_by(const Process& process) const;
   ResourceStatistics& statistics() { return statistics_; }
   std::string name() const;
@@ -98,6 +98,11 @@ class Resource final : public Pooled, private Calendar::Follower {
   int read(int value) const {
     watched_.note_read();
     return value;
+  }
+  // A condition that sees less room than a shift to come will bring waits for the calendar too.
+  int read_room(int value) const {
+    if (calendar_ != nullptr && capacity_ < calendar_->highest_ahead()) calendar_->note_read();
+    return read(value);
   }
   bool fits(int units) const { return units <= capacity_ - in_use_; }
   Claim* holding_of(const Process& process) const;

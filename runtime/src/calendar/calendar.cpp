@@ -44,6 +44,7 @@ Calendar::Calendar(Simulation& simulation, std::vector<Point> points, double per
     : simulation_(simulation),
       points_(std::move(points)),
       areas_{0},
+      highest_from_(points_.size() + 1),
       period_(period),
       lowest_(std::min_element(points_.begin(), points_.end(), by_value)->value),
       value_(period < kNever ? points_.back().value : 0),
@@ -51,6 +52,9 @@ Calendar::Calendar(Simulation& simulation, std::vector<Point> points, double per
   for (std::size_t index = 1; index < points_.size(); ++index) {
     const Point& from = points_[index - 1];
     areas_.push_back(areas_.back() + from.value * (points_[index].time - from.time));
+  }
+  for (std::size_t index = points_.size(); index-- > 0;) {
+    highest_from_[index] = std::max(points_[index].value, highest_from_[index + 1]);
   }
   if (period < kNever) {
     const double last_span = period - points_.back().time + points_.front().time;
@@ -99,11 +103,6 @@ bool Calendar::awaited() {
   return watched_.is_awaited() ||
          std::any_of(followers_.begin(), followers_.end(),
                      [](const Follower* follower) { return follower->awaits_change(); });
-}
-
-double Calendar::highest_ahead() const {
-  const auto first = points_.begin() + static_cast<std::ptrdiff_t>(period_ < kNever ? 0 : next_);
-  return first == points_.end() ? 0 : std::max_element(first, points_.end(), by_value)->value;
 }
 
 double Calendar::delay_until(double amount) const {
