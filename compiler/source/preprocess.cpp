@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <limits>
 #include <map>
 
 #include "source/limits.h"
@@ -81,7 +82,8 @@ class Sieve {
     int number = 0;
     if (std::from_chars(directive.name.begin(), directive.name.end(), number).ec == std::errc()) {
       read_marker(directive.rest);
-      line_ = number;
+      // A #line may name any number, and counting on from it must not overflow.
+      line_ = std::min(number, std::numeric_limits<int>::max() / 2);
       return;
     }
     if (!in_model()) return;
