@@ -25,6 +25,8 @@ find_package(Threads REQUIRED)
 target_link_libraries(csim_runtime
   PRIVATE $<BUILD_INTERFACE:Boost::headers> Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(csim_runtime SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/third_party)
+# Rates are stored one by one, and loading two of them at once would wait for the cache.
+set_source_files_properties(src/continuous/dopri5.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 if(NOT CSIM_BUILD_COMPILER AND NOT CSIM_BUILD_TESTS)
   return()

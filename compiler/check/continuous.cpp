@@ -155,7 +155,9 @@ bool may_read_flow(const Tokens& tokens, const Names& names, const Flows& flows,
     if (tokens[at].is("*") && follows_operator) return true;
     if (!names[at].is(Symbol::Kind::kVariable)) continue;
     const Declarator* const declarator = names[at].symbol->declarator;
-    if (tokens[at + 1].is("(") || (declarator != nullptr && declarator->is_reference)) return true;
+    if (tokens[at + 1].is("(")) return true;
+    if (declarator == nullptr) continue;
+    if (declarator->is_reference || (declarator->is_pointer && tokens[at + 1].is("["))) return true;
   }
   return names_flow(tokens, names, flows, span);
 }

@@ -36,10 +36,11 @@ void Emitter::wait_for(const Node& node) {
   open_waiter_lambda("csim_holds", span);
   add(" const int csim_at = {}; try {{ return {}static_cast<bool>(", place(node.span.begin),
       names_.statement(node) == Statement::kWaiting ? "!" : "");
-  probed(span);
+  const bool has_only_levels = probed(span) && lowered_.timeless_conditions.contains(&node);
   add("); {} }};", kLocateError);
   add(" if (!csim_holds(csim_process, &csim_frame)) {{");
   if (reads_flow(span)) add(" csim_condition_{}.depend_on_flow();", node.span.begin);
+  if (has_only_levels) add(" csim_condition_{}.promise_only_levels();", node.span.begin);
   if (const auto watch = lowered_.watches.find(&node);
       watch != lowered_.watches.end() && watch->second.comparison) {
     const auto& [own, relation, shared] = *watch->second.comparison;

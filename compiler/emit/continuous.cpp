@@ -93,32 +93,70 @@ bool Emitter::reads_flow(Span span) const {
   return may_read_flow(tokens_, names_, checked_.flows, span);
 }
 
-void Emitter::probed(Span condition) {
-  if (!reads_flow(condition)) return expression(condition);
+// Whether it is as plain as `x`, `THIS x[i]` or `tanks[i]->x`.
+bool Emitter::is_flowing_variable(Span side) const {
+  TokenId name = kNoToken;
+  for (TokenId at = side.begin; at < side.end; at = tokens_.skip(at)) {
+    if (tokens_[at].is_any({"THIS", "->"})) continue;
+    if (tokens_[at].is_name()) {
+      name = at;
+    } else if (!tokens_[at].is("[")) {
+      return false;
+    }
+  }
+  return name != kNoToken && reads_flow({name, name + 1}) && !reads_flow({side.begin, name}) &&
+         !reads_flow({name + 1, side.end});
+}
+
+bool Emitter::probed(Span condition) {
+  if (!reads_flow(condition)) {
+    expression(condition);
+    return true;
+  }
+  bool has_only_levels = true;
   for (TokenId at = condition.begin; at < condition.end;) {
     const TokenId end = operand_end(tokens_, {at, condition.end});
     // Behind a unary &, the operand would be torn apart.
     const bool is_whole =
         !tokens_[at - 1].is("&") || tokens_[at - 2].is_name() || tokens_[at - 2].is(")");
-    is_whole&& reads_flow({at, end}) ? probed_operand({at, end}) : expression({at, end});
+    if (is_whole && reads_flow({at, end})) {
+      has_only_levels &= probed_operand({at, end});
+    } else {
+      expression({at, end});
+      has_only_levels &= is_whole;
+    }
     if (end < condition.end) out_.token(tokens_[end]);
     at = end + 1;
   }
+  return has_only_levels;
 }
 
-void Emitter::probed_operand(Span operand) {
+bool Emitter::probed_operand(Span operand) {
   if (const TokenId comparison = comparison_in(tokens_, operand); comparison != kNoToken) {
+    const Span left{operand.begin, comparison};
+    const Span right{comparison + 1, operand.end};
+    const bool level_is_right = is_flowing_variable(left) && !reads_flow(right);
+    const bool level_is_left = is_flowing_variable(right) && !reads_flow(left);
     add(" csim::lang::probe(");
-    expression({operand.begin, comparison});
-    add("{})", calls_or_divides(tokens_, operand) ? ", csim::Shape::kWavy" : "");
-    return expression({comparison, operand.end});
+    expression(left);
+    add(", csim::Shape::k{}, csim::LevelSide::k{})",
+        calls_or_divides(tokens_, operand) ? "Wavy" : "Plain",
+        level_is_right  ? "Right"
+        : level_is_left ? "Left"
+                        : "Neither");
+    expression({comparison, operand.end});
+    return level_is_right || level_is_left;
   }
   TokenId open = operand.begin;
   while (tokens_[open].is_any({"!", "not"})) ++open;
-  if (!tokens_[open].is("(") || tokens_.skip(open) != operand.end) return expression(operand);
+  if (!tokens_[open].is("(") || tokens_.skip(open) != operand.end) {
+    expression(operand);
+    return false;
+  }
   expression({operand.begin, open + 1});
-  probed(tokens_.inside(open));
+  const bool has_only_levels = probed(tokens_.inside(open));
   out_.token(tokens_[operand.end - 1]);
+  return has_only_levels;
 }
 
 }  // namespace csimc

@@ -128,8 +128,10 @@ class Emitter {
   void continuous_fields(const Process& process);
   void equation(const Node& rate);
   bool reads_flow(Span span) const;
-  void probed(Span condition);
-  void probed_operand(Span operand);
+  // These two return whether continuous state is only compared with levels.
+  bool probed(Span condition);
+  bool probed_operand(Span operand);
+  bool is_flowing_variable(Span side) const;
 
   // watches.cpp
   void condition_sites();

@@ -189,19 +189,24 @@ void Emitter::parameter(const Node& node) {
 }
 
 void Emitter::dispatch() {
+  const bool flow_may_lag = !lowered_.unrelated_to_flow.empty() && !is_classic_run_;
+  const std::string catch_up = flow_may_lag ? "csim::lang::continuous_state().catch_up(); " : "";
   out_.line();
   line("struct csim_Model : csim::Model {{");
   line("  static void wake_waiter(csim::Simulation&) {{{}}}",
-       has_waiters_ ? " if (!csim_quiet()) csim::lang::conditions().wake_waiter(); " : "");
+       has_waiters_
+           ? " if (!csim_quiet()) { " + catch_up + "csim::lang::conditions().wake_waiter(); } "
+           : "");
   line(
       "  [[gnu::always_inline]] static void step(csim::Simulation& simulation, csim::Process& "
       "process) {{");
   line("    switch (process.dispatch_index()) {{");
   for (std::size_t i = 0; i < model_.processes.size(); ++i) {
-    line("      case {}: return csim_step(static_cast<{}*>(&process));", i + 1,
+    line("      case {}: {}return csim_step(static_cast<{}*>(&process));", i + 1,
+         lowered_.unrelated_to_flow.contains(&model_.processes[i]) ? "" : catch_up,
          struct_name("machine", model_.processes[i]));
   }
-  line("      default: return csim::Model::step(simulation, process);");
+  line("      default: {}return csim::Model::step(simulation, process);", catch_up);
   line("    }}");
   line("  }}");
   line("}};");
@@ -218,6 +223,7 @@ void Emitter::dispatch() {
   }
   line("static bool csim_prepare() {{");
   line("  csim::lang::simulation.use_for_inboxes<csim_Queue>();");
+  if (flow_may_lag) line("  csim::lang::continuous_state().allow_lag();");
   line("  return true;");
   line("}}");
 }

@@ -212,8 +212,7 @@ void plan_conditions(Lowered& lowered, bool is_whole_program) {
   std::optional<VariableUses> uses;
   for (const Body& body : names.bodies) {
     walk_statements(*body.block, [&](const Node& node) {
-      const Statement statement = names.statement(node);
-      if (statement != Statement::kWaitFor && statement != Statement::kWaiting) return;
+      if (!tests_condition(names.statement(node))) return;
       if (!uses) uses.emplace(lowered.checked, is_whole_program);
       ConditionReader(lowered, *uses, node).add_to(lowered);
     });

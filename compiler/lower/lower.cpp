@@ -161,6 +161,7 @@ Lowered lower(const Checked& checked, bool is_whole_program) {
   add_draws(lowered);
   plan_names(lowered);
   plan_conditions(lowered, is_whole_program);
+  plan_flows(lowered, is_whole_program);
   return lowered;
 }
 

@@ -115,12 +115,18 @@ struct Lowered {
   // Writes that a condition must hear of, each with the WaitFors that it concerns as a whole.
   std::unordered_map<TokenId, std::set<TokenId>> barriers{};
   std::unordered_set<TokenId> watched_lengths{};  // `Number` in a watched condition
+
+  // Polled conditions in which nothing but continuous variables changes between steps.
+  std::unordered_set<const Node*> timeless_conditions{};
+  // Their steps use no variable that is continuous, or that a rate or a polled condition reads.
+  std::unordered_set<const Process*> unrelated_to_flow{};
 };
 
 // `is_whole_program` says that no other C++ is linked with the model.
 Lowered lower(const Checked& checked, bool is_whole_program = true);
 void plan_names(Lowered& lowered);
 void plan_conditions(Lowered& lowered, bool is_whole_program);
+void plan_flows(Lowered& lowered, bool is_whole_program);
 
 std::string state_label(int state);
 std::string try_label(const Node& statement);

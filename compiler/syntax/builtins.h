@@ -31,6 +31,9 @@ enum class Statement {
 };
 
 inline bool is_wait(Statement statement) { return statement >= Statement::kDelay; }
+inline bool tests_condition(Statement statement) {
+  return statement == Statement::kWaitFor || statement == Statement::kWaiting;
+}
 
 struct Builtin {
   enum class Kind {

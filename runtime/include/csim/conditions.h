@@ -47,6 +47,8 @@ class Condition {
     kind_ = Kind::kPolled;
     depends_on_flow_ = true;
   }
+  // Between steps, its outcome changes only with comparisons whose Probe names a level.
+  void promise_only_levels() { has_only_levels_ = true; }
   void require(Relation relation, Measure measure) {
     relation_ = relation;
     measure_ = measure;
@@ -67,6 +69,7 @@ class Condition {
   Kind kind_;
   Relation relation_ = Relation::kEqual;
   bool depends_on_flow_ = false;
+  bool has_only_levels_ = false;
   bool is_active_ = false;  // it is in Conditions::active_
   std::uint64_t bit_ = 0;
   Reads* reads_ = nullptr;
@@ -197,7 +200,7 @@ void Conditions::test_polled(Visit visit) {
         holds = condition->test_(waiter.process_, waiter.locals_);
       } catch (const std::exception&) {
       }
-      visit(waiter.process_, waiter.ticket_, holds);
+      visit(waiter.process_, waiter.ticket_, holds, condition->has_only_levels_);
     }
   }
   simulation_.act_for(nullptr);

@@ -5,10 +5,12 @@
 // go on at the crossing; see also Condition::depend_on_flow() and probes.h.
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "csim/integration.h"
 #include "csim/probes.h"
+#include "csim/reads.h"
 #include "csim/simulation.h"
 
 namespace csim {
@@ -36,18 +38,32 @@ class ContinuousState final : public Layer, private Flow {
   // The variable must outlive the simulation's runs. For a process's, see ContinuousField.
   void add(const Equation& equation) { add(equation, nullptr); }
 
+  // From now on, the variables may lag behind the clock. The Model must call catch_up() before it
+  // wakes a waiter, and before each step that may use a variable or change what a rate or a polled
+  // condition reads.
+  void allow_lag() { allows_lag_ = true; }
+  void catch_up() override {
+    if (lags_) end_lag();
+  }
+
  private:
   friend class ContinuousField;
 
-  double advance(double time) override;
+  double advance(double time, bool may_lag) override;
+  double horizon() const override;
   bool awaited() override;
+  void end_lag();
   void add(const Equation& equation, ContinuousField* field);
   void remove(const ContinuousField& field);
 
   Simulation& simulation_;
+  Reads& reads_;
   std::vector<Equation> equations_;
   std::vector<ContinuousField*> fields_;  // for each equation, or null
   bool equations_changed_ = false;
+  bool allows_lag_ = false;
+  bool lags_ = false;
+  std::uint64_t unpolled_ = 0;  // the conditions that are not polled while it lags
   Owned<Solver> solver_;
 };
 

@@ -23,7 +23,11 @@ class Flow {
  public:
   // Moves the state from now towards `time`, which may be kNever, and returns the time reached.
   // That is earlier if a waiter's condition has come true.
-  virtual double advance(double time) = 0;
+  // If it `may_lag`, it may leave the state behind the clock until catch_up().
+  virtual double advance(double time, bool may_lag) = 0;
+  virtual void catch_up() = 0;
+  // Up to this time, steps may be taken without advance().
+  virtual double horizon() const = 0;
   virtual bool awaited() = 0;
 
  protected:

@@ -21,41 +21,76 @@ struct Gap {
   bool is_wavy;
 };
 
+// A comparison of a continuous variable with something that changes only in steps.
+struct LevelTest {
+  LevelTest(const double* its_variable, double its_value, bool when_equal)
+      : variable(its_variable), value(its_value), is_passed_when_equal(when_equal) {}
+
+  bool is_passed_by(double x) const { return is_passed_when_equal ? x >= value : x > value; }
+
+  const double* variable;
+  double value;  // NaN if the comparison is not one of doubles
+  bool is_passed_when_equal;
+};
+
+struct Comparisons {
+  std::vector<Gap> gaps;
+  std::vector<LevelTest> levels;
+};
+
 struct Probes : Layer {
   explicit Probes(Simulation& /*simulation*/) {}
-  std::vector<Gap>* gaps = nullptr;  // null unless a crossing is being looked for
+  Comparisons* made = nullptr;  // null unless a crossing is being looked for
 };
 
 // kWavy: a side divides or calls a function, and so may swing while the state runs straight.
 enum class Shape { kPlain, kWavy };
+// Which side is a level. The other one must be the variable itself.
+enum class LevelSide { kNeither, kLeft, kRight };
 
 template <class Left>
 class Probe {
  public:
-  Probe(const Probes& probes, const Left& left, Shape shape = Shape::kPlain)
-      : gaps_(probes.gaps), left_(left), shape_(shape) {}
+  Probe(const Probes& probes, const Left& left, Shape shape = Shape::kPlain,
+        LevelSide side = LevelSide::kNeither)
+      : made_(probes.made), left_(left), shape_(shape), side_(side) {}
 
-  bool operator<(const auto& right) const { return note(right, left_ < right); }
-  bool operator<=(const auto& right) const { return note(right, left_ <= right); }
-  bool operator>(const auto& right) const { return note(right, left_ > right); }
-  bool operator>=(const auto& right) const { return note(right, left_ >= right); }
+  bool operator<(const auto& right) const { return note(right, left_ < right, true); }
+  bool operator<=(const auto& right) const { return note(right, left_ <= right, false); }
+  bool operator>(const auto& right) const { return note(right, left_ > right, false); }
+  bool operator>=(const auto& right) const { return note(right, left_ >= right, true); }
 
  private:
+  // `ties_go_up`: equal sides give the outcome that a greater left side gives.
   template <class Right>
-  [[gnu::always_inline]] bool note([[maybe_unused]] const Right& right, bool outcome) const {
+  [[gnu::always_inline]] bool note(const Right& right, bool outcome, bool ties_go_up) const {
+    if (made_ == nullptr) return outcome;
     if constexpr (std::is_arithmetic_v<Left> && std::is_arithmetic_v<Right>) {
-      if (gaps_ != nullptr) {
-        const auto a = static_cast<double>(left_);
-        const auto b = static_cast<double>(right);
-        gaps_->emplace_back(a - b, std::fabs(a) + std::fabs(b), outcome, shape_ == Shape::kWavy);
-      }
+      const auto a = static_cast<double>(left_);
+      const auto b = static_cast<double>(right);
+      made_->gaps.emplace_back(a - b, std::fabs(a) + std::fabs(b), outcome, shape_ == Shape::kWavy);
     }
+    if (side_ == LevelSide::kRight) note_level(left_, right, ties_go_up);
+    if (side_ == LevelSide::kLeft) note_level(right, left_, !ties_go_up);
     return outcome;
   }
 
-  std::vector<Gap>* gaps_;
+  template <class Variable, class Value>
+  [[gnu::always_inline]] void note_level(const Variable& variable, const Value& value,
+                                         bool when_equal) const {
+    if constexpr (std::is_same_v<Variable, double>) {
+      if constexpr (std::is_arithmetic_v<Value> && !std::is_same_v<Value, long double>) {
+        made_->levels.emplace_back(&variable, static_cast<double>(value), when_equal);
+      } else {
+        made_->levels.emplace_back(&variable, NAN, when_equal);
+      }
+    }
+  }
+
+  Comparisons* made_;
   const Left& left_;
   Shape shape_;
+  LevelSide side_;
 };
 
 }  // namespace csim

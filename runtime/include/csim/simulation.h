@@ -280,6 +280,7 @@ class Simulation {
 
   void set_alarm(Alarm& alarm, double time);
   void set_flow(Flow& flow);
+  void update_horizon();  // after the flow's has changed
   // Lets the flow evaluate rates and conditions at a time between steps.
   void set_clock_for_flow(double time) { events_.move_clock(time); }
   void add_observer(Observer& observer);
@@ -366,7 +367,6 @@ class Simulation {
   double next_alarm() const;
   bool ring_due_alarms();
   bool anyone_awaits_time();
-  void update_horizon();
   void watch_step(Process& process);
   void schedule_slowly(Process& process, Cause cause, double delay);
   void send_slowly(Job& job, Process& process);

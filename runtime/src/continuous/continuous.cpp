@@ -2,6 +2,9 @@
 // pause. Afterwards it goes on along the same trajectory, unless the model has changed a variable,
 // or a rate has changed either now or at the end of the integration step. So events that have
 // nothing to do with it, and pauses, change no digit of a result.
+//
+// Where the model allows it, the variables lag: steps are taken as far as the lookout has cleared,
+// with nothing shown and no condition polled, until one of them asks to catch up.
 #include "csim/continuous.h"
 
 #include <fmt/format.h>
@@ -30,7 +33,8 @@ class Solver {
         trajectory_(system_, integration_),
         lookout_(simulation, system_, trajectory_, integration_.tolerance) {}
 
-  double advance(double target, bool equations_changed) {
+  // Begins anew as far as the steps since show() have made that necessary.
+  void heed_changes(bool equations_changed) {
     const double now = simulation_.now();
     if (equations_changed || !is_on_trajectory(now)) {
       trajectory_.restart(now);
@@ -38,17 +42,24 @@ class Solver {
     } else if ((lookout_.has_found() && lookout_.cleared() <= now) || !lookout_.is_valid()) {
       lookout_.restart(now);
     }
+  }
+
+  // Returns the time reached. What the system shows is then arbitrary.
+  double advance(double now, double target) {
     if (target == kNever) trajectory_.state_at(now, shown_.state);  // to tell if it is at rest
     if (!look_as_far_as(target)) return give_up(now, target);
-
-    const double reached = std::min(target, lookout_.cleared());
-    trajectory_.state_at(reached, shown_.state);
-    shown_.time = reached;
-    shown_.rates.resize(system_.size());
-    system_(shown_.state, shown_.rates, reached);
-    if (lookout_.has_found() && reached == lookout_.cleared()) count_crossing(reached);
-    return reached;
+    return std::min(target, lookout_.cleared());
   }
+
+  void show(double time) {
+    trajectory_.state_at(time, shown_.state);
+    shown_.time = time;
+    shown_.rates.resize(system_.size());
+    system_(shown_.state, shown_.rates, time);
+    if (lookout_.has_found() && time == lookout_.cleared()) count_crossing(time);
+  }
+
+  const Lookout& lookout() const { return lookout_; }
 
  private:
   // If not, the system is left as it was.
@@ -120,18 +131,42 @@ class Solver {
   std::size_t piled_up_ = 0;
 };
 
-ContinuousState::ContinuousState(Simulation& simulation) : simulation_(simulation) {
+ContinuousState::ContinuousState(Simulation& simulation)
+    : simulation_(simulation), reads_(simulation.layer<Reads>()) {
   simulation.set_flow(*this);
 }
 
 ContinuousState::~ContinuousState() = default;
 
-double ContinuousState::advance(double time) {
+double ContinuousState::advance(double time, bool may_lag) {
   if (equations_.empty()) return time;
   if (!solver_) solver_ = Owned<Solver>(new Solver(simulation_, equations_));
-  const double reached = solver_->advance(time, std::exchange(equations_changed_, false));
-  if (reached == kNever) solver_ = Owned<Solver>();  // its steps have grown beyond any use
+  const double now = simulation_.now();
+  if (!std::exchange(lags_, false)) solver_->heed_changes(std::exchange(equations_changed_, false));
+  reads_.stale |= std::exchange(unpolled_, 0);
+  const double reached = solver_->advance(now, time);
+  if (reached == kNever) {
+    solver_ = Owned<Solver>();  // its steps have grown beyond any use
+  } else if (may_lag && allows_lag_ && !solver_->lookout().has_found()) {
+    lags_ = true;
+    unpolled_ = std::exchange(reads_.stale, 0);
+  } else {
+    solver_->show(reached);
+  }
   return reached;
+}
+
+double ContinuousState::horizon() const {
+  return lags_ ? solver_->lookout().cleared() : simulation_.now();
+}
+
+void ContinuousState::end_lag() {
+  lags_ = false;
+  reads_.stale |= std::exchange(unpolled_, 0);
+  Process* const current = simulation_.act_for(nullptr);
+  solver_->show(simulation_.now());
+  simulation_.act_for(current);
+  simulation_.update_horizon();
 }
 
 bool ContinuousState::awaited() {

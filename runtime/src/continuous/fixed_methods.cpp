@@ -77,12 +77,7 @@ class Adams final : public Method {
 }  // namespace
 
 void Method::fit(const Point& from, const Point& to, std::vector<Curve>& curves) {
-  const double length = to.time - from.time;
-  for (std::size_t i = 0; i < curves.size(); ++i) {
-    const double rise = to.state[i] - from.state[i];
-    const double bulge = length * from.rates[i] - rise;
-    curves[i] = {from.state[i], rise, bulge, rise - length * to.rates[i] - bulge, 0};
-  }
+  for (std::size_t i = 0; i < curves.size(); ++i) curves[i] = cubic_through(from, to, i);
 }
 
 std::unique_ptr<Method> make_euler() { return std::make_unique<Euler>(); }

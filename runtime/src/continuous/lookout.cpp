@@ -15,9 +15,6 @@ constexpr double kStrideChange = 3;
 // What is so small a share of the tolerance says nothing about the true solution.
 constexpr double kNoiseShare = 1e-3;
 
-// How closely a change between two times is located.
-double resolution(double from, double to) { return std::max(to * 0x1p-51, (to - from) * 0x1p-48); }
-
 }  // namespace
 
 Lookout::Lookout(Simulation& simulation, const System& system, const Trajectory& trajectory,
@@ -26,20 +23,33 @@ Lookout::Lookout(Simulation& simulation, const System& system, const Trajectory&
       probes_(simulation.layer<Probes>()),
       system_(system),
       trajectory_(trajectory),
+      levels_(system, trajectory),
       noise_share_(std::max(kNoiseShare * tolerance, 0x1p-50)) {}
 
 void Lookout::restart(double time) {
   look(time, *cleared_);
+  take_up_cleared();
   stride_ = kNever;
   if (std::ranges::any_of(cleared_->gaps, &Gap::is_wavy)) stride_ = 0;
   change_at_ = kNever;
 }
 
+void Lookout::take_up_cleared() {
+  cleared_until_ = cleared_->time;
+  if (cleared_->has_only_levels && !has_found()) levels_.watch(cleared_->levels, cleared_->state);
+}
+
 bool Lookout::is_valid() {
   test_conditions(cleared_->time, cleared_->state, *far_);
-  return std::ranges::equal(far_->gaps, cleared_->gaps, [](const Gap& a, const Gap& b) {
+  const auto same_gap = [](const Gap& a, const Gap& b) {
     return a.outcome == b.outcome && identical(a.value, b.value);
-  });
+  };
+  const auto same_level = [](const LevelTest& a, const LevelTest& b) {
+    return a.variable == b.variable && identical(a.value, b.value) &&
+           a.is_passed_when_equal == b.is_passed_when_equal;
+  };
+  return std::ranges::equal(far_->gaps, cleared_->gaps, same_gap) &&
+         std::ranges::equal(far_->levels, cleared_->levels, same_level);
 }
 
 [[gnu::flatten]] void Lookout::look(double time, Sight& sight) {
@@ -51,13 +61,17 @@ bool Lookout::is_valid() {
 void Lookout::test_conditions(double time, const Values& state, Sight& sight) {
   system_.show(time, state);
   sight.gaps.clear();
+  sight.levels.clear();
+  sight.has_only_levels = true;
   sight.waiter = nullptr;
-  probes_.gaps = &sight.gaps;
-  conditions_.test_polled([&sight](Process& waiter, std::uint64_t ticket, bool holds) {
-    sight.gaps.emplace_back(static_cast<double>(ticket), 0, holds, false);
-    if (holds) sight.waiter = &waiter;
-  });
-  probes_.gaps = nullptr;
+  probes_.made = &sight;
+  conditions_.test_polled(
+      [&sight](Process& waiter, std::uint64_t ticket, bool holds, bool has_only_levels) {
+        sight.has_only_levels &= has_only_levels;
+        sight.gaps.emplace_back(static_cast<double>(ticket), 0, holds, false);
+        if (holds) sight.waiter = &waiter;
+      });
+  probes_.made = nullptr;
 }
 
 std::size_t Lookout::difference(const Sight& sight) const {
@@ -70,10 +84,21 @@ std::size_t Lookout::difference(const Sight& sight) const {
 
 void Lookout::look_further() {
   if (change_at_ < kNever) return restart(change_at_);
+  if (cleared_->has_only_levels) {
+    if (const std::optional<Bracket> change = levels_.first_change(cleared())) {
+      cleared_until_ = change->before;
+      change_at_ = change->behind;
+      return;
+    }
+    look(cleared(), *cleared_);
+  }
+  if (!has_found()) clear_stretch();
+  take_up_cleared();
+}
+
+void Lookout::clear_stretch() {
   const double from = cleared();
   const double end = trajectory_.end().time;
-  if (cleared_->gaps.empty()) return look(end, *cleared_);
-
   const double finest = std::max(kFinestShare * trajectory_.step_length(), resolution(from, end));
   stride_ = std::max(stride_, finest);
   look(std::min(end, from + stride_), *far_);
@@ -133,43 +158,21 @@ bool Lookout::is_straight() const {
 }
 
 // Moves `far_` back to just before a change of outcome, and returns the time just behind that.
-// It is the secant method on the gap that differs, kept inside a bracket. The gap serves only as a
-// guide: it may be missing, and it may be exactly 0 over many representable times.
 double Lookout::close_in() {
-  constexpr int kMostGuesses = 12;  // after so many, every other try halves the bracket
   const std::size_t index = difference(*far_);
   const auto gap_in = [index](const Sight& sight) {
     return index < sight.gaps.size() ? sight.gaps[index].value : 0;
   };
-  double before = cleared();
-  double behind = far_->time;
-  std::pair older(before, gap_in(*cleared_));
-  std::pair newer(behind, gap_in(*far_));
-  const double close_enough = resolution(before, behind);
-  double least_move = close_enough;
+  Bracket bracket{cleared(), far_->time};
+  const double gap_behind = gap_in(*far_);
   *far_ = *cleared_;
-  for (int tries = 0; behind - before > close_enough; ++tries) {
-    double time = newer.first;
-    if (newer.second != 0) {
-      time -= newer.second * (newer.first - older.first) / (newer.second - older.second);
-    }
-    if (!(time >= before - least_move && time <= behind + least_move) ||
-        behind - before <= 2 * least_move || (tries > kMostGuesses && tries % 2 == 0)) {
-      time = before + (behind - before) / 2;
-    } else if (time < before + least_move || time > behind - least_move) {
-      time = std::clamp(time, before + least_move, behind - least_move);
-      least_move *= 4;
-    }
+  bracket.close_in(gap_in(*cleared_), gap_behind, [&](double time) {
     look(time, *third_);
-    older = std::exchange(newer, {time, gap_in(*third_)});
-    if (difference(*third_) != kNone) {
-      behind = time;
-    } else {
-      before = time;
-      std::swap(far_, third_);
-    }
-  }
-  return behind;
+    const Bracket::Finding finding{gap_in(*third_), difference(*third_) != kNone};
+    if (!finding.has_changed) std::swap(far_, third_);
+    return finding;
+  });
+  return bracket.behind;
 }
 
 }  // namespace csim

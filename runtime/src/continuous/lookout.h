@@ -7,7 +7,9 @@
 // no gap bends enough to reach 0 in between. Where outcomes differ, it closes in on the change and
 // ends the stretch there, whether or not a whole condition has come true: `x > 1 && x < 1.001` may
 // hold only briefly. What it does never depends on how far it is asked to look.
+// While all comparisons are with levels, it leaves the search to Levels, and takes no new sight.
 
+#include "continuous/levels.h"
 #include "continuous/trajectory.h"
 #include "csim/conditions.h"
 
@@ -24,7 +26,7 @@ class Lookout {
   void look_further();
 
   // No condition holds before this time.
-  double cleared() const { return cleared_->time; }
+  double cleared() const { return cleared_until_; }
   // Whether one holds at that time.
   bool has_found() const { return waiter() != nullptr; }
   Process* waiter() const { return cleared_->waiter; }
@@ -32,14 +34,17 @@ class Lookout {
   bool is_valid();
 
  private:
-  struct Sight {
+  // Behind each waiter's gaps is one that stands for the waiter and its result.
+  struct Sight : Comparisons {
     double time = 0;
     Values state;
-    std::vector<Gap> gaps;  // behind each waiter's, one that stands for the waiter and its result
+    bool has_only_levels = false;
     Process* waiter = nullptr;  // one whose condition holds
   };
   using Slot = std::unique_ptr<Sight>;
 
+  void take_up_cleared();
+  void clear_stretch();
   void look(double time, Sight& sight);
   void test_conditions(double time, const Values& state, Sight& sight);
   // The index of the first outcome in which `sight` differs from the cleared one, or kNone.
@@ -53,11 +58,13 @@ class Lookout {
   Probes& probes_;
   System system_;
   const Trajectory& trajectory_;
+  Levels levels_;
   double noise_share_;
   Slot cleared_ = std::make_unique<Sight>();
   Slot third_ = std::make_unique<Sight>();
   Slot two_thirds_ = std::make_unique<Sight>();
   Slot far_ = std::make_unique<Sight>();
+  double cleared_until_ = 0;
   double stride_ = 0;          // the next stretch's length
   double change_at_ = kNever;  // an outcome changes directly behind cleared()
 };

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "csim/continuous.h"
@@ -32,8 +33,19 @@ class System {
   template <class Vector>
   void show(double time, const Vector& state) const {
     simulation_.set_clock_for_flow(time);
-    const double* value = &state[0];
-    for (const Equation& equation : equations_) *equation.value = *value++;
+    const Equation* const equations = equations_.data();
+    for (std::size_t i = 0, count = state.size(); i < count; ++i) *equations[i].value = state[i];
+  }
+  // Sets each variable to its own index, so that an address leads to that without a search.
+  void show_indexes() const {
+    double index = 0;
+    for (const Equation& equation : equations_) *equation.value = index++;
+  }
+  // Nothing if the variable has no equation.
+  std::optional<std::size_t> shown_index(const double* variable) const {
+    if (!(*variable >= 0 && *variable < static_cast<double>(size()))) return std::nullopt;
+    const auto index = static_cast<std::size_t>(*variable);
+    return equations_[index].value == variable ? std::optional(index) : std::nullopt;
   }
   bool shows(const Values& state) const {
     const double* value = state.data();
@@ -46,8 +58,9 @@ class System {
   // The rates of what is shown. The model may never get there, so an error only makes a rate NaN.
   template <class Vector>
   void find_rates(Vector& rates) const {
-    double* rate = &rates[0];
-    for (const Equation& equation : equations_) *rate++ = rate_or_nan(equation);
+    const Equation* const equations = equations_.data();
+    for (std::size_t i = 0, count = rates.size(); i < count; ++i)
+      rates[i] = rate_or_nan(equations[i]);
   }
   bool has_rates(const Values& rates) const {
     const double* rate = rates.data();

@@ -20,11 +20,12 @@ double shortest_step(double time) { return std::max(time * 0x1p-49, 1e-100); }
 // bits are close to its logarithm.
 double rough_inverse_root(double x, int n) {
   constexpr auto kOne = std::bit_cast<std::int64_t>(1.0);
-  const auto logarithm = static_cast<double>(std::bit_cast<std::int64_t>(x) - kOne);
-  return std::bit_cast<double>(kOne - static_cast<std::int64_t>(logarithm / n));
+  constexpr int kFractionBits = 16;
+  const std::int64_t logarithm = std::bit_cast<std::int64_t>(x) - kOne;
+  return std::bit_cast<double>(kOne - (logarithm >> kFractionBits) * ((1 << kFractionBits) / n));
 }
 
-std::unique_ptr<Method> make_method(Integrator integrator) {
+std::unique_ptr<Method> make_method(Integrator integrator, std::size_t size) {
   switch (integrator) {
     case Integrator::kEuler:
       return make_euler();
@@ -39,7 +40,7 @@ std::unique_ptr<Method> make_method(Integrator integrator) {
     case Integrator::kDopri5:
       break;
   }
-  return make_dopri5();
+  return make_dopri5(size);
 }
 
 [[noreturn]] void refuse(const Equation& equation, const char* what, double number) {
@@ -54,8 +55,9 @@ std::unique_ptr<Method> make_method(Integrator integrator) {
 
 Trajectory::Trajectory(const System& system, const Integration& integration)
     : system_(system),
-      tolerance_(integration.tolerance),
-      method_(make_method(integration.integrator)),
+      per_tolerance_(1 / integration.tolerance),
+      integrator_(integration.integrator),
+      method_(make_method(integrator_, 0)),
       error_order_(method_->error_order()),
       longest_(integration.step > 0 ? integration.step
                : is_adaptive()      ? kNever
@@ -67,6 +69,9 @@ void Trajectory::restart(double time) {
   if (is_adaptive() && step_length() > 0) next_length_ = std::min(next_length_, step_length());
   const std::size_t size = system_.size();
   for (Values* values : {&from_.state, &from_.rates, &to_.rates, &error_}) values->resize(size);
+  if (size != curves_.size() && std::min(size, curves_.size()) <= kLargestSmallSystem) {
+    method_ = make_method(integrator_, size);
+  }
   curves_.resize(size);
   is_defined_ = false;
   from_.time = to_.time = time;
@@ -76,7 +81,7 @@ void Trajectory::restart(double time) {
   last_resort_->restart(size);
 }
 
-void Trajectory::step() {
+[[gnu::flatten]] void Trajectory::step() {
   if (!is_defined_) refuse_undefined();
   std::swap(from_, to_);
   const double shortest = shortest_step(from_.time);
@@ -112,12 +117,12 @@ double Trajectory::attempt(Method& method, double length) {
   for (std::size_t i = 0; i < error_.size(); ++i) {
     if (!std::isfinite(to_.state[i] + to_.rates[i] + error_[i])) return kNever;
     const double size = std::min(std::fabs(from_.state[i]), std::fabs(to_.state[i]));
-    worst = std::max(worst, std::fabs(error_[i]) / (1 + size));
+    worst = std::max(worst, std::fabs(error_[i]) * (per_tolerance_ / (1 + size)));
   }
-  return worst / tolerance_;
+  return worst;
 }
 
-void Trajectory::refuse_undefined() const {
+[[gnu::noinline]] void Trajectory::refuse_undefined() const {
   const auto first_undefined = [](const Values& values) {
     const auto is_finite = [](double value) { return std::isfinite(value); };
     return static_cast<std::size_t>(std::ranges::find_if_not(values, is_finite) - values.begin());

@@ -17,13 +17,15 @@ class Trajectory {
   const Point& end() const { return to_; }
   double step_length() const { return to_.time - from_.time; }
   bool is_adaptive() const { return error_order_ > 0; }
-  // `time` lies in the present step.
+  const Curve& curve(std::size_t index) const { return curves_[index]; }
+  // For these two, `time` lies in the present step.
+  double value_at(double time, std::size_t index) const {
+    return time == to_.time ? to_.state[index]
+                            : curves_[index].at((time - from_.time) * per_length_);
+  }
   void state_at(double time, Values& state) const {
     state.resize(curves_.size());
-    const double done = (time - from_.time) * per_length_;
-    for (std::size_t i = 0; i < curves_.size(); ++i) {
-      state[i] = time == to_.time ? to_.state[i] : curves_[i].at(done);
-    }
+    for (std::size_t i = 0; i < curves_.size(); ++i) state[i] = value_at(time, i);
   }
 
  private:
@@ -32,7 +34,8 @@ class Trajectory {
   void refuse_undefined() const;
 
   System system_;
-  double tolerance_;
+  double per_tolerance_;
+  Integrator integrator_;
   std::unique_ptr<Method> method_;
   std::unique_ptr<Method> last_resort_ = make_euler();
   int error_order_;

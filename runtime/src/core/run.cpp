@@ -34,6 +34,7 @@ void Simulation::begin_run(double limit) {
 }
 
 void Simulation::end_run() {
+  if (flow_ != nullptr) flow_->catch_up();
   running_ = false;
   current_ = nullptr;
 }
@@ -56,9 +57,14 @@ bool Simulation::pass_time() {
   }
 
   const double before = now();
-  double time = std::min({next_step, limit_, next_alarm()});
+  const double next_halt = std::min(limit_, next_alarm());
+  double time = std::min(next_step, next_halt);
   const bool flows = flow_ != nullptr && time > before;
-  if (flows) time = flow_->advance(time);
+  if (flows) {
+    time = flow_->advance(time, next_step < next_halt && unwatched_steps_ != 0);
+  } else if (flow_ != nullptr) {
+    flow_->catch_up();
+  }
   if (time == kNever) {
     events_.move_clock(before);
     return run_dry();
@@ -94,8 +100,8 @@ bool Simulation::ring_due_alarms() {
 
 // No step is taken after the horizon without pass_time().
 void Simulation::update_horizon() {
-  events_.set_horizon(
-      std::min(flow_ != nullptr ? now() : limit_, std::nextafter(next_alarm(), -kNever)));
+  const double flow = flow_ != nullptr ? flow_->horizon() : kNever;
+  events_.set_horizon(std::min({limit_, flow, std::nextafter(next_alarm(), -kNever)}));
 }
 
 void Simulation::set_alarm(Alarm& alarm, double time) {

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -173,6 +174,49 @@ TEST_CASE("the dip of a cubic is found wherever it lies in a step") {
     rig.simulation.run_until(200);
     REQUIRE(rig.crossings.at(0) == Approx(centre - 1.001).epsilon(1e-6));
   }
+}
+
+TEST_CASE("a level is found at each swing, however near the top") {
+  for (const double level : {0.0, 0.5, 0.99, 0.99999}) {
+    Rig rig({.tolerance = 1e-11});
+    bool is_up = false;
+    swing(rig);
+    rig.whenever([&] { return (rig.variable(rig.x) > level) != is_up; }, [&] { is_up = !is_up; });
+    rig.simulation.run_until(200 * pi - 1);
+    REQUIRE(rig.crossings.size() == 200);
+    CHECK(rig.crossings[199] == Approx(199 * pi - std::asin(level)).epsilon(1e-8));
+  }
+}
+
+TEST_CASE("the first of two levels in one step is found first") {
+  Rig rig;
+  rig.integrate(rig.x, [] { return 1; });
+  rig.integrate(rig.y, [] { return -1; });
+  rig.once([&] { return rig.variable(rig.x) >= 1001 || rig.variable(rig.y) <= -1000; });
+  rig.simulation.run_until(1e5);
+  CHECK(rig.crossings.at(0) == Approx(1000).epsilon(1e-13));
+}
+
+TEST_CASE("a level is heeded that moves by less than the gap to it shows") {
+  Rig rig;
+  double level = 1e-3;
+  rig.x = -1e15;
+  rig.integrate(rig.x, [&] { return -rig.x; });
+  rig.once([&] { return rig.variable(rig.x) >= level; });
+  rig.every(1, [&] { level = -1e-3; });
+  rig.simulation.run_until(100);
+  CHECK(rig.crossings.at(0) == Approx(std::log(1e18)));
+}
+
+TEST_CASE("a system may grow through every size") {
+  Rig rig;
+  std::array<double, 8> values{};
+  for (double& value : values) {
+    value = 1;
+    rig.integrate(value, [&value] { return -value; });
+    rig.simulation.run_until(rig.now() + 0.5);
+  }
+  for (int i = 0; i < 8; ++i) CHECK(values.at(i) == Approx(std::exp(-0.5 * (8 - i))).epsilon(1e-7));
 }
 
 TEST_CASE("a condition that swings while the state runs straight misses no swing") {

@@ -20,6 +20,11 @@ class Rig {
   csim::Probe<double> probe(const double& left, csim::Shape shape = csim::Shape::kPlain) {
     return {probes_, left, shape};
   }
+  // For a variable that is compared with a level. All comparisons must then be so.
+  csim::Probe<double> variable(const double& left) {
+    condition.promise_only_levels();
+    return {probes_, left, csim::Shape::kPlain, csim::LevelSide::kRight};
+  }
 
   void integrate(double& variable, Rate rate) {
     auto& owner = simulation.population<RateOwner>().make(std::move(rate));

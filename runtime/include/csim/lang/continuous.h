@@ -13,10 +13,10 @@ inline bool integrate(const Equation& equation) {
   return true;
 }
 
-// `a < b` in a WaitFor becomes `probe(a) < (b)`.
+// `a < b` in a WaitFor becomes `probe(a, ...) < b`.
 template <class Left>
-Probe<Left> probe(const Left& left, Shape shape = Shape::kPlain) {
-  return Probe<Left>(layer<Probes>(), left, shape);
+Probe<Left> probe(const Left& left, Shape shape, LevelSide side) {
+  return Probe<Left>(layer<Probes>(), left, shape, side);
 }
 
 }  // namespace csim::lang
