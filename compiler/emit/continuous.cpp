@@ -50,7 +50,7 @@ void Emitter::rate_functions() {
     const Inside inside(*this, {.process = process, .at_top = false});
     out_.line();
     out_.move_to(tokens_[node->span.begin]);
-    add("static double csim_rate_{}([[maybe_unused]] csim::Process* csim_owner) {{",
+    add("static inline double csim_rate_{}([[maybe_unused]] csim::Process* csim_owner) {{",
         node->span.begin);
     if (process != nullptr) {
       add(" [[maybe_unused]] auto* const csim_self = static_cast<{}*>(csim_owner);",
@@ -84,9 +84,11 @@ void Emitter::equation(const Node& rate) {
   add("{{&");
   expression(variable);
   if (tokens_[variable.begin].is("THIS")) ++variable.begin;
-  add(", csim_rate_{}, {}, {}, &csim_places[{}]}}", rate.span.begin,
+  add(", csim_rate_{}, {}, {}, &csim_places[{}]", rate.span.begin,
       string_literal(tokens_.text(variable)), context_.in_struct ? "this" : "nullptr",
       place(rate.span.begin));
+  if (context_.in_struct) add(", csim::same_rates<csim_rate_{}>", rate.span.begin);
+  add("}}");
 }
 
 bool Emitter::reads_flow(Span span) const {

@@ -6,6 +6,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
+#include <limits>
 #include <vector>
 
 #include "csim/integration.h"
@@ -21,13 +23,48 @@ inline constexpr std::size_t kMostCrossingsAtOneTime = 10'000;
 class ContinuousField;
 class Solver;
 
+struct Equation;
+
+using RateFunction = double (*)(Process* owner);
+using BatchFunction = void (*)(const Equation* equations, std::size_t count, double* rates);
+
+// Finds the rates of many equations in one call.
+void any_rates(const Equation* equations, std::size_t count, double* rates);
+
 // d value / dt = rate(owner). The rate may read anything, the clock too, and must change nothing.
 struct Equation {
   double* value;
-  double (*rate)(Process* owner);
+  RateFunction rate;
   const char* name;
   Process* owner = nullptr;
   const SourcePlace* place = nullptr;
+  BatchFunction batch = any_rates;
+};
+
+// The model may never get to the state that is tried, so an error only makes a rate NaN.
+inline double rate_or_nan(RateFunction rate, Process* owner) {
+  try {
+    return rate(owner);
+  } catch (const std::exception&) {
+    return std::numeric_limits<double>::quiet_NaN();
+  }
+}
+
+// As any_rates, for equations that all have this rate, which it inlines.
+template <RateFunction kRate>
+void same_rates(const Equation* equations, std::size_t count, double* rates) {
+  for (std::size_t i = 0; i < count; ++i) rates[i] = rate_or_nan(kRate, equations[i].owner);
+}
+
+// Those with the same BatchFunction stand together.
+struct Equations {
+  struct Batch {
+    BatchFunction function;
+    std::size_t end;
+  };
+
+  std::vector<Equation> all;
+  std::vector<Batch> batches;
 };
 
 class ContinuousState final : public Layer, private Flow {
@@ -55,10 +92,12 @@ class ContinuousState final : public Layer, private Flow {
   void end_lag();
   void add(const Equation& equation, ContinuousField* field);
   void remove(const ContinuousField& field);
+  void put(std::size_t index, const Equation& equation, ContinuousField* field);
+  void move(std::size_t from, std::size_t to);
 
   Simulation& simulation_;
   Reads& reads_;
-  std::vector<Equation> equations_;
+  Equations equations_;
   std::vector<ContinuousField*> fields_;  // for each equation, or null
   bool equations_changed_ = false;
   bool allows_lag_ = false;

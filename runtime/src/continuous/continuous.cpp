@@ -26,7 +26,7 @@ constexpr std::size_t kMostCrossingsOfAVariable = 10;
 
 class Solver {
  public:
-  Solver(Simulation& simulation, const std::vector<Equation>& equations)
+  Solver(Simulation& simulation, const Equations& equations)
       : simulation_(simulation),
         integration_(simulation.layer<IntegrationChoice>().chosen),
         system_(simulation, equations),
@@ -65,14 +65,21 @@ class Solver {
   // If not, the system is left as it was.
   bool is_on_trajectory(double now) {
     if (shown_.state.empty() || shown_.time != now || !system_.shows(shown_.state) ||
-        !system_.has_rates(shown_.rates)) {
+        !has_rates(shown_.rates)) {
       return false;
     }
     const Point& end = trajectory_.end();
     system_.show(end.time, end.state);
-    if (system_.has_rates(end.rates)) return true;
+    if (has_rates(end.rates)) return true;
     system_.show(now, shown_.state);
     return false;
+  }
+
+  bool has_rates(const Values& rates) {
+    present_rates_.resize(rates.size());
+    system_.find_rates(present_rates_);
+    return std::ranges::equal(present_rates_, rates,
+                              [](double a, double b) { return identical(a, b); });
   }
 
   // Returns false if that takes too long.
@@ -127,6 +134,7 @@ class Solver {
   Trajectory trajectory_;
   Lookout lookout_;
   Point shown_;  // what the model was left with
+  Values present_rates_;
   double last_crossing_ = 0;
   std::size_t piled_up_ = 0;
 };
@@ -139,7 +147,7 @@ ContinuousState::ContinuousState(Simulation& simulation)
 ContinuousState::~ContinuousState() = default;
 
 double ContinuousState::advance(double time, bool may_lag) {
-  if (equations_.empty()) return time;
+  if (equations_.all.empty()) return time;
   if (!solver_) solver_ = Owned<Solver>(new Solver(simulation_, equations_));
   const double now = simulation_.now();
   if (!std::exchange(lags_, false)) solver_->heed_changes(std::exchange(equations_changed_, false));
@@ -170,24 +178,56 @@ void ContinuousState::end_lag() {
 }
 
 bool ContinuousState::awaited() {
-  return !equations_.empty() && simulation_.layer<Conditions>().awaits_flow();
+  return !equations_.all.empty() && simulation_.layer<Conditions>().awaits_flow();
 }
 
+// Each later batch makes room by moving its first equation to its end.
 void ContinuousState::add(const Equation& equation, ContinuousField* field) {
-  if (field != nullptr) field->index_ = equations_.size();
-  equations_.push_back(equation);
-  fields_.push_back(field);
+  auto& [all, batches] = equations_;
+  std::size_t hole = all.size();
+  if (std::ranges::count(batches, equation.batch, &Equations::Batch::function) == 0) {
+    batches.push_back({equation.batch, hole});
+  }
+  all.push_back(equation);
+  fields_.push_back(nullptr);
+  auto batch = batches.rbegin();
+  for (; batch->function != equation.batch; ++batch) {
+    const std::size_t first = std::next(batch)->end;
+    move(first, std::exchange(hole, first));
+    ++batch->end;
+  }
+  ++batch->end;
+  put(hole, equation, field);
   equations_changed_ = true;
 }
 
+// Its own batch, and each later one, fills the hole with its last equation.
 void ContinuousState::remove(const ContinuousField& field) {
   const std::size_t index = field.index_;
-  equations_[index] = equations_.back();
-  fields_[index] = fields_.back();
-  if (fields_[index] != nullptr) fields_[index]->index_ = index;
-  equations_.pop_back();
+  std::size_t hole = index;
+  for (Equations::Batch& batch : equations_.batches) {
+    if (batch.end <= index) continue;
+    --batch.end;
+    move(batch.end, std::exchange(hole, batch.end));
+  }
+  equations_.all.pop_back();
   fields_.pop_back();
   equations_changed_ = true;
+}
+
+void ContinuousState::put(std::size_t index, const Equation& equation, ContinuousField* field) {
+  equations_.all[index] = equation;
+  fields_[index] = field;
+  if (field != nullptr) field->index_ = index;
+}
+
+void ContinuousState::move(std::size_t from, std::size_t to) {
+  if (from != to) put(to, equations_.all[from], fields_[from]);
+}
+
+void any_rates(const Equation* equations, std::size_t count, double* rates) {
+  for (std::size_t i = 0; i < count; ++i)
+    rates[i] = rate_or_nan(equations[i].rate, equations[i].owner);
 }
 
 }  // namespace csim

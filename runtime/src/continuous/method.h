@@ -46,9 +46,6 @@ inline Curve cubic_through(const Point& from, const Point& to, std::size_t index
   return {from.state[index], rise, bulge, rise - length * to.rates[index] - bulge, 0};
 }
 
-// Up to this size, a method may be made for one size of system alone.
-inline constexpr std::size_t kLargestSmallSystem = 4;
-
 class Method {
  public:
   virtual ~Method() = default;

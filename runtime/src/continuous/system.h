@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <vector>
 
@@ -12,6 +11,9 @@ namespace csim {
 
 using Values = std::vector<double>;
 
+// Up to this size, loops are unrolled, and a method may be made for one size alone.
+inline constexpr std::size_t kLargestSmallSystem = 4;
+
 // Bit for bit, so that NaN equals itself.
 inline bool identical(double a, double b) {
   return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
@@ -20,8 +22,8 @@ inline bool identical(double a, double b) {
 // The model's equations as y' = f(t, y). Evaluating f leaves t in the clock and y in the variables.
 class System {
  public:
-  System(Simulation& simulation, const std::vector<Equation>& equations)
-      : simulation_(simulation), equations_(equations) {}
+  System(Simulation& simulation, const Equations& equations)
+      : simulation_(simulation), equations_(equations.all), batches_(equations.batches) {}
 
   std::size_t size() const { return equations_.size(); }
   const Equation& equation(std::size_t index) const { return equations_[index]; }
@@ -55,19 +57,20 @@ class System {
     return true;
   }
 
-  // The rates of what is shown. The model may never get there, so an error only makes a rate NaN.
+  // The rates of what is shown.
   template <class Vector>
   void find_rates(Vector& rates) const {
     const Equation* const equations = equations_.data();
-    for (std::size_t i = 0, count = rates.size(); i < count; ++i)
-      rates[i] = rate_or_nan(equations[i]);
-  }
-  bool has_rates(const Values& rates) const {
-    const double* rate = rates.data();
-    for (const Equation& equation : equations_) {
-      if (!identical(rate_or_nan(equation), *rate++)) return false;
+    if (const std::size_t count = rates.size(); count <= kLargestSmallSystem) {
+      for (std::size_t i = 0; i < count; ++i)
+        rates[i] = rate_or_nan(equations[i].rate, equations[i].owner);
+      return;
     }
-    return true;
+    std::size_t first = 0;
+    for (const auto& [function, end] : batches_) {
+      if (first < end) function(equations + first, end - first, &rates[first]);
+      first = end;
+    }
   }
   // As Odeint calls it.
   template <class Vector>
@@ -77,16 +80,9 @@ class System {
   }
 
  private:
-  static double rate_or_nan(const Equation& equation) {
-    try {
-      return equation.rate(equation.owner);
-    } catch (const std::exception&) {
-      return std::numeric_limits<double>::quiet_NaN();
-    }
-  }
-
   Simulation& simulation_;
   const std::vector<Equation>& equations_;
+  const std::vector<Equations::Batch>& batches_;
 };
 
 }  // namespace csim

@@ -94,11 +94,21 @@ void Trajectory::restart(double time) {
                           length == wanted ? kMostChange : 1);
     }
     length *= change;
-    if (error <= 1) return accept(*method_, length);
+    if (error <= 1) return accept(*method_, steadied(length));
   }
   // A rate jumps or ceases to be defined right here. Step over that: a crossing may lie there.
   attempt(*last_resort_, shortest);
   accept(*last_resort_, shortest);
+}
+
+// The length that the step before proposed serves as well if it is close. The processor can then
+// begin the next step without waiting for this one's error estimate.
+double Trajectory::steadied(double proposal) {
+  constexpr double kClose = 0.08;
+  const double earlier = std::exchange(last_proposal_, proposal);
+  if (std::fabs(earlier - proposal) < kClose * earlier) return earlier;
+  asm volatile("");  // keeps this a branch, which is predicted
+  return proposal;
 }
 
 void Trajectory::accept(Method& method, double next_length) {

@@ -30,6 +30,7 @@ class Trajectory {
 
  private:
   double attempt(Method& method, double length);
+  double steadied(double proposal);
   void accept(Method& method, double next_length);
   void refuse_undefined() const;
 
@@ -41,6 +42,7 @@ class Trajectory {
   int error_order_;
   double longest_;
   double next_length_;
+  double last_proposal_ = 0;
   Point from_;
   Point to_;
   Values error_;
