@@ -17,6 +17,8 @@ class ScheduleEntry final : public Tie, public Pooled {
   bool withdraw(Process& process, Withdrawal why) override;
   void end(Process& process) override;
 
+  Process* client() const { return client_; }  // null if it has been killed or interrupted
+
   double Time;  // the work left, which the scheduler counts down
   const Ref<ScheduleEntry>& next = next_;
 
