@@ -286,6 +286,20 @@ def wait_for(scope: Scope) -> Code:
     return wait_until(scope, test)
 
 
+@wait.add("conditions", 3)
+def wait_for_turn(scope: Scope) -> Code:
+    """The runtime sorts waiters that compare a value of their own with a shared one."""
+    ticket = Local("ticket", "int")
+    own = values.own_field(scope) if scope.has("this") and scope.chance(0.6) else ticket.cell
+    sides = [own, scope.one_of([*scope.plan.busy_places, values.plain_global(scope)])]
+    test = values.comparison(scope, *map(values.value_of, scope.plan.dice.sample(sides, 2)))
+    if scope.chance(0.3):
+        test = code("%s && %s", lambda _, a, b: a and b, test, values.condition(scope))
+    return braced(sequence(declaration("int", ticket, values.pick(scope, 4)),
+                           code("%s = %s;", actions.store, own, ticket.value),
+                           wait_until(scope, test)))
+
+
 def wait_until(scope: Scope, test: Code) -> Code:
     return with_timeout(scope, "WaitFor(%s)",
                         lambda f, holds, timeout: f.kernel.wait_for(f.process, holds, timeout),
@@ -327,6 +341,19 @@ def acquire(scope: Scope) -> Code:
     ending = [terminate(scope)] if scope.has("endings") else []
     return braced(sequence(request, actions.note(scope), wait(scope.inner()), *ending,
                            actions.release_all(first)))
+
+
+@wait.add("resources nested-claims endings", 5)
+def end_with_two(scope: Scope) -> Code:
+    def take(resource: Code) -> Code:
+        return with_timeout(scope, "Acquire(%s)", lambda f, r, limit: f.world.resources.acquire(
+            f.process, [r], 1, 0, None, limit), resource)
+
+    both = [code(f"R$[(%s + {step}) %% 3]", lambda f, me, step=step: f.world.pool[(me + step) % 3],
+                 scope.me) for step in (0, 1)]
+    return braced(sequence(*map(actions.release_all, both), take(both[0]), actions.note(scope),
+                           take(both[1]), delay(scope), terminate(scope),
+                           *map(actions.release_all, both)))
 
 
 def pool_at(at: int) -> Callable[[Frame], Any]:

@@ -55,10 +55,14 @@ def condition(scope: Scope, depth: int = 0) -> Code:
         if scope.chance(0.6):
             return code("(%s || %s)", lambda _, a, b: a or b, left, right)
         return code("(%s && %s)", lambda _, a, b: a and b, left, right)
-    sign, compare = scope.one_of([("==", operator.eq), ("!=", operator.ne), (">=", operator.ge),
-                                  (">", operator.gt), ("<", operator.lt)])
     other = reading(scope) if scope.chance(0.3) else literal(scope.one_of([1, 1, 2]))
-    return code(f"%s {sign} %s", lambda _, a, b: compare(a, b), reading(scope), other)
+    return comparison(scope, reading(scope), other)
+
+
+def comparison(scope: Scope, left: Code, right: Code) -> Code:
+    sign, compare = scope.one_of([("==", operator.eq), ("!=", operator.ne), (">=", operator.ge),
+                                  ("<=", operator.le), (">", operator.gt), ("<", operator.lt)])
+    return code(f"%s {sign} %s", lambda _, a, b: compare(a, b), left, right)
 
 
 def sometimes(scope: Scope, one_in: int = 2) -> Code:
