@@ -28,6 +28,12 @@ class Files(LabTest):
             self.assertEqual(len(done.stdout.splitlines()), 1 + runs)
             self.assertIn("run 1 of scale 1 ends", done.stderr)
 
+    def test_the_file_behind_a_standard_stream_is_added_to(self):
+        self.put("all", "earlier\n")
+        self.run_command("sh -c './lab --csv /dev/fd/1 >>all; ./lab --csv all 2>>all'")
+        self.assertTrue(self.text("all").startswith("earlier\nrun 1 of scale 1"))
+        self.assertEqual(self.text("all").count("scenario,replication,status"), 2)
+
     def test_a_file_that_cannot_be_written_is_refused_before_any_run(self):
         for option in ["--json none/o.json", "--csv .", "--records lab", "--journal lab/j"]:
             done = self.lab("--replications 2 " + option, 1)

@@ -31,6 +31,15 @@ std::string resolve_target(const std::string& path) {
   return folder + "/" + path.substr(name);
 }
 
+// The standard stream that the shell has sent to this regular file, or -1.
+int stream_into(const struct stat& file) {
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat status {};
+    if (fstat(stream, &status) == 0 && is_same_regular_file(file, status)) return stream;
+  }
+  return -1;
+}
+
 }  // namespace
 
 void reserve_standard_output() {
@@ -39,14 +48,20 @@ void reserve_standard_output() {
 }
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_) {
-  if (path_ != kStandardOutputPath) {
+  if (path_ == kStandardOutputPath) {
+    stream_ = standard_output;
+  } else {
     struct stat status {};
     const bool exists = fstatat(AT_FDCWD, path_.c_str(), &status, 0) == 0;
     if (exists && S_ISDIR(status.st_mode)) {
       throw std::system_error(EISDIR, std::generic_category(), "cannot write " + path_);
     }
-    if (exists) check_writable(path_);
-    replaceable_ = !exists || S_ISREG(status.st_mode);
+    if (exists) {
+      check_writable(path_);
+      stream_ = stream_into(status);
+    }
+    // /dev/fd/3 may lead to a file that has no name.
+    replaceable_ = !exists || (S_ISREG(status.st_mode) && status.st_nlink > 0 && stream_ < 0);
   }
   if (!replaceable_) {
     spool_ = create_memory_file();
@@ -102,8 +117,8 @@ void OutputFile::replace_target() const {
 void OutputFile::commit() {
   if (replaceable_) {
     replace_target();
-  } else if (path_ == kStandardOutputPath) {
-    copy_to(Descriptor(fcntl(standard_output, F_DUPFD_CLOEXEC, 0)));
+  } else if (stream_ >= 0 || path_ == kStandardOutputPath) {
+    copy_to(Descriptor(fcntl(stream_, F_DUPFD_CLOEXEC, 0)));
   } else {
     copy_to(open_file(path_, O_WRONLY));
   }

@@ -3,8 +3,8 @@
 // A file that is replaced as a whole or not at all.
 //
 // Text gathers in a nameless spool file beside the target, so that a killed program leaves nothing
-// behind. commit() copies it to a hidden file, syncs that, and renames it over the target. What is
-// not a regular file (standard output, a pipe, a device) cannot be replaced, and is written to.
+// behind. commit() copies it to a hidden file, syncs that, and renames it over the target. A pipe,
+// a device, and the file behind standard output or error cannot be replaced, and are written to.
 
 #include <string>
 #include <string_view>
@@ -40,6 +40,7 @@ class OutputFile {
   std::string path_;
   std::string target_;
   bool replaceable_ = false;
+  int stream_ = -1;  // the open descriptor that it goes to, if any
   Descriptor spool_;
   std::string buffer_;  // follows what is in the spool
 };

@@ -30,7 +30,7 @@ Outputs::Outputs(const Options& options)
 
 void Outputs::refuse_to_replace_input(const OutputFile& file) const {
   for (const std::string& input : inputs_) {
-    if (file.replaces() && same_regular_file(input, file.target())) {
+    if (file.replaces() && is_same_regular_file(input, file.target())) {
       throw UsageError("will not overwrite " + file.path() + ", which is " +
                        (input == kOwnExecutable ? "the model itself" : "one of the inputs"));
     }

@@ -83,12 +83,15 @@ void check_writable(const std::string& path) {
   if (faccessat(AT_FDCWD, path.c_str(), W_OK, 0) != 0) throw_system_error("cannot write " + path);
 }
 
-bool same_regular_file(const std::string& first, const std::string& second) {
+bool is_same_regular_file(const struct stat& one, const struct stat& other) {
+  return S_ISREG(one.st_mode) && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+}
+
+bool is_same_regular_file(const std::string& first, const std::string& second) {
   struct stat one {};
   struct stat other {};
-  return fstatat(AT_FDCWD, first.c_str(), &one, 0) == 0 && S_ISREG(one.st_mode) &&
-         fstatat(AT_FDCWD, second.c_str(), &other, 0) == 0 && one.st_dev == other.st_dev &&
-         one.st_ino == other.st_ino;
+  return fstatat(AT_FDCWD, first.c_str(), &one, 0) == 0 &&
+         fstatat(AT_FDCWD, second.c_str(), &other, 0) == 0 && is_same_regular_file(one, other);
 }
 
 uint64_t file_size(const Descriptor& file) {

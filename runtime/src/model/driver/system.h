@@ -6,6 +6,7 @@
 // `ResourceType fork[5]` takes the place of the C library's function in the whole executable.
 // The driver therefore calls no function with an everyday name; what it needs of those is here.
 
+#include <sys/stat.h>
 #include <sys/types.h>
 
 #include <cstdint>
@@ -48,7 +49,8 @@ void create_directories(const std::string& path);
 // Sorted, without "." and "..".
 std::vector<std::string> list_directory(const std::string& path);
 void check_writable(const std::string& path);
-bool same_regular_file(const std::string& first, const std::string& second);
+bool is_same_regular_file(const struct stat& one, const struct stat& other);
+bool is_same_regular_file(const std::string& first, const std::string& second);
 
 uint64_t file_size(const Descriptor& file);
 // Fewer than `size` bytes only at the end of the file.
