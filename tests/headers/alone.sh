@@ -5,8 +5,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/../../runtime/include"
 
-if grep -rnE '^\s*#\s*(define|undef)' csim ||
-  grep -rnE '^\s*#\s*include' csim | grep -vE '#include ("csim/[a-z0-9_/]+\.h"|<[a-z_]+>)'; then
+if grep -rnE --include='*.h' '^\s*#\s*(define|undef)' csim ||
+  grep -rnE --include='*.h' '^\s*#\s*include' csim | grep -vE '#include ("csim/[a-z0-9_/]+\.h"|<[a-z_]+>)'; then
   echo "a public header may have no macro and no dependency" >&2
   exit 1
 fi
