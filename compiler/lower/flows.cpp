@@ -142,9 +142,10 @@ bool is_timeless(const Token* name) {
          (is_beyond_steps(name) && !is_clock(name) && !name->is("Value"));
 }
 
-// These end or stop another process's wait, or run its code.
-bool spares_others(const Token* name) {
-  return !name->is_any({"Kill", "Interrupt", "Suspend", "Resume", "AllocInitProcess"});
+// Whether it may end or stop another process's wait, or run its destructors.
+bool disturbs_others(const Token& name, bool has_preemption) {
+  return name.is_any({"Kill", "Interrupt", "Suspend", "Resume", "AllocInitProcess"}) ||
+         (has_preemption && name.is_any({"Acquire", "SetCapacity"}));
 }
 
 }  // namespace
@@ -176,6 +177,9 @@ void plan_flows(Lowered& lowered, bool is_whole_program) {
   }
   if (!readers.is_known_and(is_beyond_steps) || readers.names_job_or_queue_field()) return;
 
+  const bool has_preemption = std::ranges::any_of(
+      checked.names.used, [](const auto& use) { return use.second == "PREEMPTIVE"; });
+  const auto spares_others = [&](const Token* it) { return !disturbs_others(*it, has_preemption); };
   Reach records = nothing;  // any step may make or end a job or a queue
   for (const Node& item : checked.model.items) {
     if (item.kind != Node::Kind::kJobData && item.kind != Node::Kind::kQueueData) continue;
