@@ -79,6 +79,7 @@ struct Names {
   // Owners of what the pointers above point at.
   std::deque<Symbol> symbols;
   std::deque<Declaration> parameters;
+  std::deque<std::string> classic_types;  // "ServerTyp", which no token need spell
 
   const Meaning& operator[](TokenId id) const;
   bool uses(const Process& process, std::string_view builtin) const {

@@ -99,7 +99,7 @@ Symbol& Scopes::enter(std::string_view name, Symbol symbol, Scope& scope) {
 
 void Scopes::declare_process(const Node& item, const Process& process) {
   if (process.is_classic) {
-    const std::string& name = classic_types_.emplace_back(reference_type(tokens_, process));
+    const std::string& name = names_.classic_types.emplace_back(reference_type(tokens_, process));
     enter(name, {Kind::kProcess, Home::kGlobal, process.name, item_, &process, &item}, global_);
   } else {
     add(Kind::kProcess, process.name, item, global_).process = &process;

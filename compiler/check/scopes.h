@@ -62,7 +62,6 @@ class Scopes {
   std::map<std::string_view, Scope> named_;
   std::map<const Node*, Scope> unnamed_;
   std::unordered_set<std::string_view> member_names_;
-  std::deque<std::string> classic_types_;
   std::size_t item_ = 0;
 };
 

@@ -34,6 +34,12 @@ class FileSource : public io::ByteSourceBase {
       end = unify_line_ends(end, end + count);
     }
     if (std::ferror(file_.get()) != 0) refuse(std::generic_category().message(errno));
+    // Without a last line end, the library looks at the stale byte behind the data.
+    if (end != buffer) in_line_ = end[-1] != '\n';
+    if (in_line_ && end != buffer + size) {
+      *end++ = '\n';
+      in_line_ = false;
+    }
     return static_cast<int>(end - buffer);
   }
 
@@ -55,6 +61,7 @@ class FileSource : public io::ByteSourceBase {
   std::string path_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   bool after_return_ = false;
+  bool in_line_ = false;
 };
 
 // A quote opens only at the start of a cell, so that 5" means five inches.

@@ -62,6 +62,12 @@ TEST_CASE("the same table, as people save it") {
   }
 }
 
+TEST_CASE("a file from Windows needs no last line end, however long its last row") {
+  for (std::size_t zeros = 0; zeros < 4; ++zeros) {
+    CHECK(column_of("Rate\r\n1\r\n" + std::string(zeros, '0') + "2") == Values{1, 2});
+  }
+}
+
 TEST_CASE("headers") {
   CHECK(column_of("Hour,Rate\n").empty());
   CHECK(column_of("2024\n2024\n7\n", "2024") == Values{2024, 7});
