@@ -51,12 +51,15 @@ void Simulation::activate_after(Process& process, double delay) {
 }
 
 void Simulation::activate_all() {
-  // A processor serves its members in the order of their activations; the others run last first.
-  for (Event* event = passive_.first(); event != nullptr;) {
-    Process& member = *process_of(std::exchange(event, passive_.after(*event)));
-    if (member.diversions_ != 0) activate(member);
+  // The last to go to the front runs first, but a processor serves its members in the order of
+  // their activations. So ties are asked in one pass, and the rest is placed in a second.
+  List<Event> due;
+  while (!passive_.empty()) {
+    Process& process = *process_of(&passive_.front());
+    unschedule(process);
+    if (!taken_over(process, Cause::kActivation, 0)) due.push_front(process.event_);
   }
-  while (!passive_.empty()) activate(*process_of(&passive_.back()));
+  while (!due.empty()) enqueue_first(*process_of(&due.pop_front()));
 }
 
 void Simulation::kill(Process& process) {

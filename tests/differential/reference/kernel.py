@@ -292,10 +292,20 @@ class Kernel:
             self.wake(process, delay)  # Choice: this is no work for a processor.
 
     def activate_all(self) -> None:
-        members = [process for process in self.passive if process.processor]
-        others = [process for process in self.passive if not process.processor]
-        for process in members + others[::-1]:
-            self.activate(process)
+        sleepers = list(self.passive)
+        turns = {}
+        for process in sleepers:
+            if process.processor:
+                newest = next(self.tickets)
+                self.activate(process)
+                turns[process] = [each for each in self.agenda if each.order < -newest]
+        for process in sleepers[::-1]:
+            if not process.processor:
+                self.activate(process)
+            # A member that found its processor idle takes its place among the others.
+            for entry in turns.get(process, []):
+                self.agenda.remove(entry)
+                self.add(entry.owner, 0, entry.action, first=True)
 
     def enter(self, job: Any, process: Process) -> None:
         process.inbox.append(job)
