@@ -1,3 +1,4 @@
+#include <boost/fusion/include/value_at.hpp>
 #include <boost/numeric/odeint/stepper/adams_bashforth_moulton.hpp>
 #include <boost/numeric/odeint/stepper/euler.hpp>
 #include <boost/numeric/odeint/stepper/explicit_generic_rk.hpp>
@@ -41,9 +42,10 @@ class Euler final : public OneStep<odeint::euler<Values>> {
 struct HeunStepper
     : odeint::explicit_generic_rk<2, 2, Values, double, Values, double, odeint::range_algebra,
                                   odeint::default_operations, odeint::initially_resizer> {
-  HeunStepper()
-      : explicit_generic_rk(coef_a_type(boost::array<double, 1>{{1.0}}), {{0.5, 0.5}},
-                            {{0.0, 1.0}}) {}
+  // Which kind of array a row is differs between versions of Boost.
+  using Row = boost::fusion::result_of::value_at_c<coef_a_type, 0>::type;
+
+  HeunStepper() : explicit_generic_rk(coef_a_type(Row{{1.0}}), {{0.5, 0.5}}, {{0.0, 1.0}}) {}
 };
 
 // Predictor and corrector of order 4, begun with Runge-Kutta steps.
