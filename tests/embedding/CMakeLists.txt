@@ -4,7 +4,9 @@ csim_add_model(dice Inputs/dice.csim)
 add_executable(test_embedding by_hand.cpp library.cpp)
 target_link_libraries(test_embedding PRIVATE counter dice csim_test_main)
 # Under a sanitizer, 10,000 loads take minutes and malloc keeps no count; it finds leaks by itself.
-add_test(NAME embedding
-         COMMAND test_embedding --test-suite-exclude=$<IF:$<BOOL:${CSIM_SANITIZE}>,long,none>)
+if(CSIM_SANITIZE)
+  set(left_out --test-suite-exclude=long)
+endif()
+add_test(NAME embedding COMMAND test_embedding ${left_out})
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/samples/embedding samples)
