@@ -18,6 +18,8 @@ class Interrupts : public Layer {
   void interrupt(Process& process, ProcessState next);
   // What was left of the process's delay when it was last interrupted.
   static double remaining(const Process& process);
+  // Whether an interrupt is withdrawing its wait or destroying its locals at this moment.
+  static bool is_being_interrupted(const Process& process);
 
   void suspend(Process& process, Pauser pauser = Pauser::kModel);
   // Does nothing unless that pauser has suspended the process.
@@ -27,7 +29,7 @@ class Interrupts : public Layer {
  private:
   Pause& pause_of(Process& process);
   bool stop_timer(Process& process, double& remaining);
-  bool redirect(Process& process, ProcessState next, double remaining);
+  bool redirect(Process& process, Pause& pause, double remaining);
 
   Simulation& simulation_;
   PoolOf<Pause>& pauses_;

@@ -25,7 +25,8 @@ class Pause final : public Tie, public Pooled {
   std::array<long, 2> counts{};
   double since = 0;
   std::optional<double> step_in;
-  std::optional<ProcessState> interrupt_to;
+  std::optional<ProcessState> interrupt_to;  // held back by a suspension or by another interrupt
+  bool is_being_interrupted = false;
   double remaining = 0;
 };
 
@@ -58,6 +59,11 @@ bool Interrupts::is_suspended(const Process& process) {
   return pause != nullptr && pause->is_on();
 }
 
+bool Interrupts::is_being_interrupted(const Process& process) {
+  const auto* const pause = process.find_tie<Pause>();
+  return pause != nullptr && pause->is_being_interrupted;
+}
+
 // Returns whether a step was due, and sets `remaining` to the time or work left until then.
 bool Interrupts::stop_timer(Process& process, double& remaining) {
   for (Tie* tie = process.first_tie(); tie != nullptr; tie = tie->next_tie()) {
@@ -74,26 +80,31 @@ bool Interrupts::stop_timer(Process& process, double& remaining) {
 
 void Interrupts::interrupt(Process& process, ProcessState next) {
   refuse_running(process, "Interrupt");
-  if (is_suspended(process)) {
-    pause_of(process).interrupt_to = next;
-    return;
-  }
+  Pause& pause = pause_of(process);
+  pause.interrupt_to = next;
+  if (pause.is_on() || pause.is_being_interrupted) return;
   double remaining = 0;
   stop_timer(process, remaining);
-  if (redirect(process, next, remaining)) simulation_.wake_first(process, Cause::kInterrupt);
+  if (redirect(process, pause, remaining)) simulation_.wake_first(process, Cause::kInterrupt);
 }
 
-// Returns false if the process has ended: leaving a line may evict one whose destructor kills it.
-bool Interrupts::redirect(Process& process, ProcessState next, double remaining) {
+// Leaving a line may evict this very process, which then is a later interrupt and wins. It may also
+// evict one whose destructor kills it; then the result is false.
+bool Interrupts::redirect(Process& process, Pause& pause, double remaining) {
   const bool is_scheduled = process.run_status() == Status::kScheduled;
   if (!is_scheduled || process.wake_cause() != Cause::kInterrupt) {
-    pause_of(process).remaining = is_scheduled ? remaining : 0;
+    pause.remaining = is_scheduled ? remaining : 0;
   }
   const Ref<Process> target(process);
+  pause.is_being_interrupted = true;
   Simulation::withdraw(process, Withdrawal::kInterrupt);
   if (!target.alive()) return false;
   simulation_.unwind(process);
-  Simulation::set_state(process, next);
+  // It could not be evicted while its destructors ran, so its claims have lines to serve again.
+  Simulation::withdraw(process, Withdrawal::kInterrupt);
+  if (!target.alive()) return false;
+  pause.is_being_interrupted = false;
+  Simulation::set_state(process, *std::exchange(pause.interrupt_to, std::nullopt));
   return true;
 }
 
@@ -118,8 +129,9 @@ void Interrupts::resume(Process& process, Pauser pauser) {
   for (Tie* tie = process.first_tie(); tie != nullptr; tie = tie->next_tie()) tie->resume(process);
 
   const std::optional<double> step_in = std::exchange(pause->step_in, std::nullopt);
-  if (const auto next = std::exchange(pause->interrupt_to, std::nullopt)) {
-    if (redirect(process, *next, step_in.value_or(0))) {
+  if (pause->is_being_interrupted) return;  // that interrupt will schedule it
+  if (pause->interrupt_to) {
+    if (redirect(process, *pause, step_in.value_or(0))) {
       simulation_.wake_last(process, Cause::kInterrupt);
     }
   } else if (step_in && process.run_status() == Status::kScheduled) {
