@@ -171,9 +171,9 @@ void Emitter::await_mail(const Node& node, bool has_deadline, bool has_block) {
     suspend(node, false);
     return add(" }}");
   }
-  add(" if (!csim_process.has_mail()) {{ csim::lang::simulation.await_until(csim_process, {}, "
+  add(" if (!csim_process.has_mail()) {{ csim::lang::simulation.{}(csim_process, {}, "
       "csim_deadline);",
-      runtime_state(node));
+      has_block ? "await_job_until" : "await_until", runtime_state(node));
   suspend(node, false);
   resume(node);
   add(" csim_expired = csim_process.wake_cause() == csim::Cause::kTimeout");

@@ -102,6 +102,8 @@ class Process : public Pooled {
   const char* phase_name() const;
   // Whether its inbox holds a job.
   bool has_mail() const { return inbox_ != nullptr && inbox_->length() > 0; }
+  // Whether its latest wait has a timeout that an activation without a job leaves running.
+  bool keeps_deadline() const { return keeps_deadline_; }
 
   void add_tie(Tie& tie) { tie.next_ = std::exchange(ties_, &tie); }
   // As add_tie, for a tie that must end behind all others.
@@ -135,6 +137,7 @@ class Process : public Pooled {
   std::uint8_t diversions_ = 0;
   ProcessState state_ = 0;
   std::uint16_t dispatch_index_ = 0;
+  bool keeps_deadline_ = false;
   Queue* inbox_ = nullptr;
   Tie* ties_ = nullptr;
   // The timeout of an Await, kept for when an activation brings no job.

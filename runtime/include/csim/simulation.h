@@ -173,8 +173,13 @@ class Simulation {
     await(process, next);
     set_kept_timeout(process, deadline);
   }
-  // Takes up the last await_until again, as if the activation had not come.
-  void await_again(Process& process);
+  // As await_until, for a wait that goes on if an activation brings no job.
+  [[gnu::always_inline]] void await_job_until(Process& process, State next, double deadline) {
+    await_until(process, next, deadline);
+    process.keeps_deadline_ = true;
+  }
+  // Takes up the last await_job_until again, as if the activation had not come.
+  void await_again(Process& process) { await_deadline_of(process, process); }
   template <class T>
   void terminate(T& process) {
     RecordHeader& header = static_cast<Process&>(process).record_header();
@@ -263,6 +268,8 @@ class Simulation {
   // Whether its delay or timeout is running, and the time for which that is set.
   static bool has_timer(const Process& process);
   double timer(const Process& process) const;
+  // Makes `waiter` await the kept deadline of `owner`, in its place among the steps at that time.
+  void await_deadline_of(Process& waiter, const Process& owner);
   // Moves the deadline of an Await that has stood still for `pause`.
   void postpone_deadline(Process& process, double pause);
   // In place of the step that has just begun: stops the run, with that step as the next one.
@@ -310,6 +317,7 @@ class Simulation {
   static void wait_as(Status status, Process& process, State next) {
     process.status_ = status;
     process.state_ = next;
+    process.keeps_deadline_ = false;
   }
   static void link_outside(Process& process) { process.event_.home = Event::Home::kOutside; }
   bool needs_watching(const Process& process) const {
@@ -327,6 +335,7 @@ class Simulation {
     if (!taken_over(process, cause, 0)) enqueue_now(process);
   }
   void enqueue_first(Process& process) {
+    process.event_.order = 0;  // ahead of all that has a stamp
     link_outside(process);
     ready_.push_front(process.event_);
   }

@@ -5,13 +5,6 @@
 #include <algorithm>
 
 namespace csim {
-namespace {
-
-bool goes_first(Cause cause) {
-  return cause == Cause::kActivation || cause == Cause::kInterrupt || cause == Cause::kScheduler;
-}
-
-}  // namespace
 
 std::string Simulation::context() const {
   std::string text = fmt::format("at time {}", now());
@@ -27,16 +20,16 @@ std::vector<std::string> Simulation::warnings() const {
   return found;
 }
 
-void Simulation::await_again(Process& process) {
-  process.status_ = Status::kAwaiting;
-  process.cause_ = Cause::kTimeout;
-  Event& timeout = process.event_;
-  timeout.time = std::max(process.deadline_, now());
-  timeout.order = process.deadline_order_;
+void Simulation::await_deadline_of(Process& waiter, const Process& owner) {
+  waiter.status_ = Status::kAwaiting;
+  waiter.cause_ = Cause::kTimeout;
+  Event& timeout = waiter.event_;
+  timeout.time = std::max(owner.deadline_, now());
+  timeout.order = owner.deadline_order_;
   const bool due_now = timeout.time == now();
   events_.reinsert(timeout);
   // What has been scheduled for now since the deadline was set must not overtake it.
-  while (due_now && !ready_.empty() && !goes_first(process_of(&ready_.back())->cause_)) {
+  while (due_now && !ready_.empty() && ready_.back().order != 0) {
     Event& later = ready_.back();
     later.unlink();
     events_.reinsert(later);

@@ -19,12 +19,17 @@ class Member final : public Tie, public Pooled, public Link {
     const Cause cause = process.wake_cause();
     if (cause != Cause::kDelay && cause != Cause::kActivation) return false;
     has_work_ = true;
+    if (cause == Cause::kActivation && process.keeps_deadline() && !process.has_mail()) {
+      watch_deadline();
+    }
     return processor.admit(*this, delay);
   }
   void step_begins(Process& /*process*/) override {
+    forget_deadline();
     if (std::exchange(has_work_, false)) processor.finish(*this);
   }
   bool give_back(Process& /*process*/, double& remaining) override {
+    forget_deadline();
     if (!std::exchange(has_work_, false)) return false;
     remaining = processor.remove(*this);
     return true;
@@ -45,7 +50,13 @@ class Member final : public Tie, public Pooled, public Link {
   std::uint64_t tally = 0;
 
  private:
+  void watch_deadline();
+  void forget_deadline() {
+    if (deadline_timer_.alive()) processor.simulation().kill(*deadline_timer_);
+  }
+
   bool has_work_ = false;
+  Ref<Process> deadline_timer_;
 };
 
 // Gives a new processor to its simulation.

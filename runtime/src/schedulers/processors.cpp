@@ -8,7 +8,30 @@ struct Processors : Layer {
   std::vector<Owned<Processor>> all;
 };
 
+// An activation without a job may queue for the processor, but the timeout of the Await must not.
+struct DeadlineTimer : Process {
+  static constexpr const char* kNoun = "";
+
+  explicit DeadlineTimer(Process& its_awaiter) : awaiter(its_awaiter) {}
+  void step(Simulation& simulation) {
+    Process& late = awaiter;
+    simulation.terminate(*this);
+    if (late.has_mail()) return;
+    Simulation::withdraw(late, Withdrawal::kTimeout);
+    simulation.wake_first(late, Cause::kTimeout);
+  }
+
+  Process& awaiter;
+};
+
 }  // namespace
+
+void Member::watch_deadline() {
+  Simulation& simulation = processor.simulation();
+  DeadlineTimer& timer = simulation.population<DeadlineTimer>().make(process);
+  deadline_timer_ = Ref<Process>(timer);
+  simulation.await_deadline_of(timer, process);
+}
 
 Processor& keep_processor(Simulation& simulation, Processor* processor) {
   Owned<Processor> owned(processor);
@@ -37,7 +60,8 @@ void Processor::assign(Process& process, Processor* processor) {
     process.add_last_tie(processor->members_.make(process, *processor));
     process.add_diversion();
   }
-  if (had_work) AnyPopulation::of(process).simulation().schedule(process, Cause::kDelay, work_left);
+  if (!had_work) return;
+  AnyPopulation::of(process).simulation().schedule(process, process.wake_cause(), work_left);
 }
 
 }  // namespace csim

@@ -50,10 +50,12 @@ class Process:
     remaining: float = 0
     suspensions: list[str] = field(default_factory=list)
     suspended_since: float = 0
-    interrupt_to: Optional[str] = None  # For when it is resumed.
+    interrupt_to: Optional[str] = None  # Held back by a suspension or by another interrupt.
+    is_being_interrupted: bool = False
     deadline: Optional["Entry"] = None  # The timeout of its latest wait.
+    needs_job: bool = False  # Whether that wait goes on after an Activate without a job.
+    is_working: bool = False  # Whether what is due for it is work for a processor, if it has one.
     frozen: Optional[tuple[float, Action]] = None
-    frozen_work: Optional[float] = None
     processor: Optional[Processor] = None
     inbox: list[Any] = field(default_factory=list)
     joiners: list["Process"] = field(default_factory=list)
@@ -102,6 +104,7 @@ class Kernel:
         self.calendars: list[Calendar] = []
         self.at_change: list[Callable[[list[Calendar]], None]] = []
         self.at_kill: list[Callable[[Process], None]] = []
+        self.at_unwound: list[Callable[[Process], None]] = []
         self.at_end: list[Callable[[Process], None]] = []
 
     # The agenda
@@ -129,19 +132,35 @@ class Kernel:
 
     def wake(self, process: Process, delay: float = 0, first: bool = False) -> None:
         self.cancel(process)
-        process.state = "delayed"
+        process.state, process.is_working = "delayed", False
         self.add(process, delay, lambda: self.step(process), first)
 
     def work(self, process: Process, amount: float, first: bool = False) -> None:
-        if not process.processor:
-            self.wake(process, amount, first)
-            return
-        self.cancel(process)
-        process.state = "delayed"
-        if process.suspensions:
-            process.frozen_work = amount
-        else:
+        if process.processor and not process.suspensions:
+            self.cancel(process)
+            process.state = "delayed"
+            if process.needs_job and process.deadline and not process.inbox:
+                self.keep_timeout(process, process.deadline)
             process.processor.join(process, amount, first)
+        else:
+            self.wake(process, amount, first)
+        process.is_working = True
+
+    def keep_timeout(self, process: Process, deadline: Entry) -> None:
+        """While an Activate without a job waits for the processor, the timeout does not."""
+        def time_out() -> None:
+            if not process.inbox:
+                self.stop_clock(process)
+                deadline.action()
+
+        self.insert(Entry(max(deadline.time, self.now), deadline.order, deadline, time_out))
+
+    def set_processor(self, process: Process, processor: Optional[Processor]) -> None:
+        if processor is not process.processor:
+            left = self.leave_processor(process)
+            process.processor = processor
+            if left is not None:
+                self.work(process, left)
 
     # Running
 
@@ -182,6 +201,8 @@ class Kernel:
         self.stopped = True
 
     def step(self, process: Process) -> None:
+        if process.needs_job:
+            self.cancel(process.deadline)
         self.running = process
         process.state = "running"
         process.withdraw = nothing
@@ -227,9 +248,8 @@ class Kernel:
         withdraw()
 
     def leave_processor(self, process: Process) -> Optional[float]:
-        if process.frozen_work is not None:
-            work, process.frozen_work = process.frozen_work, None
-            return work
+        if process.needs_job:
+            self.cancel(process.deadline)
         return process.processor.leave(process) if process.processor else None
 
     def kill(self, process: Process) -> None:
@@ -243,23 +263,30 @@ class Kernel:
             self.end(process)
 
     def interrupt(self, process: Process, label: str, first: bool = True) -> None:
-        if process.suspensions:
-            process.interrupt_to = label
-        elif process.alive:
-            # Choice: a second interrupt leaves Remaining as the first one set it.
-            if process.state != "interrupted":
-                process.remaining = self.stop_clock(process)
-            self.withdraw(process)
-            process.body.close()
-            process.body = self.life(process, label)
-            self.wake(process, first=first)
-            process.state = "interrupted"
+        process.interrupt_to = label
+        if process.suspensions or process.is_being_interrupted or not process.alive:
+            return
+        # Choice: a second interrupt leaves Remaining as the first one set it.
+        if process.state != "interrupted":
+            process.remaining = self.stop_clock(process)
+        process.is_being_interrupted = True
+        self.withdraw(process)
+        process.state = "unwinding"
+        process.body.close()
+        process.state = "interrupted"
+        for follow in self.at_unwound:
+            follow(process)
+        process.body = self.life(process, process.interrupt_to)
+        process.interrupt_to, process.is_being_interrupted = None, False
+        self.wake(process, first=first)
+        process.state = "interrupted"
 
     def suspend(self, process: Process, reason: str = "Suspend") -> None:
         if not process.suspensions:
             process.suspended_since = self.now
             process.frozen = self.cancel(process)
-            process.frozen_work = self.leave_processor(process)
+            if (left := self.leave_processor(process)) is not None:
+                process.frozen = (left, nothing)
         process.suspensions.append(reason)
 
     def resume(self, process: Process, reason: str = "Suspend") -> None:
@@ -267,19 +294,17 @@ class Kernel:
         if not process.alive or reason not in process.suspensions:
             return
         process.suspensions.remove(reason)
-        if process.suspensions:
+        if process.suspensions or process.is_being_interrupted:
             return
         if process.deadline:
             process.deadline.time += self.now - process.suspended_since
             process.deadline.order = next(self.tickets)
-        if label := process.interrupt_to:
-            process.interrupt_to = None
-            self.interrupt(process, label, first=False)
+        if process.interrupt_to:
+            self.interrupt(process, process.interrupt_to, first=False)
+        elif process.frozen and process.state == "delayed" and process.is_working:
+            self.work(process, process.frozen[0])
         elif due := self.cancel(process):
             self.add(process, *due)
-        elif process.frozen_work is not None:
-            work, process.frozen_work = process.frozen_work, None
-            self.work(process, work)
 
     def activate(self, process: Process) -> None:
         if process.state in ("passive", "awaiting"):
@@ -344,13 +369,17 @@ class Kernel:
     def await_job(self, process: Process, timeout: Optional[float]) -> Steps:
         """Returns the job, or None after the timeout."""
         if not process.inbox:
-            yield from self.wait(process, "awaiting", nothing, timeout)
-            while not process.inbox and not process.timed_out:
-                process.state = "awaiting"
-                if process.deadline:  # It has kept its place.
-                    process.deadline.time = max(process.deadline.time, self.now)
-                    self.insert(process.deadline)
-                yield
+            process.needs_job = True
+            try:
+                yield from self.wait(process, "awaiting", nothing, timeout)
+                while not process.inbox and not process.timed_out:
+                    process.state = "awaiting"
+                    if process.deadline:  # It has kept its place.
+                        process.deadline.time = max(process.deadline.time, self.now)
+                        self.insert(process.deadline)
+                    yield
+            finally:
+                process.needs_job = False
             if process.timed_out:  # Choice: even if a bare Insert has brought a job.
                 return None
         return process.inbox.pop(0)

@@ -21,6 +21,7 @@ class Claim:
     stage: str = "asked"  # Then "held", and perhaps "evicted".
     grant: int = 0
     unwoken: int = 0  # Its units that the process has not yet woken to.
+    is_spared: bool = False
 
 
 @dataclass(eq=False)
@@ -65,6 +66,7 @@ class Resources:
         self.is_serving_the_rest = False
         kernel.at_change.append(self.follow_calendars)
         kernel.at_kill.append(lambda process: self.withdraw(process, with_grant=False))
+        kernel.at_unwound.append(self.serve_where_spared)
         kernel.at_end.append(self.release_everything)
 
     def make(self, capacity: int, preemptive: bool, calendar: Optional[Calendar]) -> None:
@@ -125,6 +127,12 @@ class Resources:
         for claim in self.latest_first(process):
             self.release(process, claim.resource, claim.units)
 
+    def serve_where_spared(self, process: Process) -> None:
+        """Choice: a process is evicted only once an interrupt has run all its destructors."""
+        while spared := [claim for claim in self.latest_first(process) if claim.is_spared]:
+            spared[0].is_spared = False
+            self.serve(spared[0].resource)
+
     def serve(self, resource: Resource) -> None:
         while resource.line and self.grant_if_possible(resource.line[0]):
             pass
@@ -182,7 +190,13 @@ class Resources:
                    if each.priority < claim.priority and each.process.alive
                    and each.process not in (self.kernel.running, claim.process)]
         victims.sort(key=lambda each: (each.priority, -each.grant))
-        if claim.joint or not claim.resource.preemptive or not enough(victims):
+        if claim.joint or not claim.resource.preemptive:
+            return []
+        for holder in [each for each in victims if each.process.state == "unwinding"]:
+            ahead = victims[:victims.index(holder)]
+            holder.is_spared = holder.is_spared or not enough(ahead)
+            victims.remove(holder)
+        if not enough(victims):
             return []
         for spared in victims[::-1]:
             if enough([each for each in victims if each is not spared]):

@@ -83,7 +83,7 @@ TEST_CASE("an activation without a job leaves a deadline its place among ties") 
   std::string log;
   timer(simulation, log, 'a', 5);
   const Ref<Actor> waiter = simulation.start<Actor>([&](Simulation& running, Actor& self) {
-    if (self.resume_state() == 0) return running.await_until(self, 1, 5);
+    if (self.resume_state() == 0) return running.await_job_until(self, 1, 5);
     if (self.wake_cause() != Cause::kTimeout) return running.await_again(self);
     log += 'w';
     running.terminate(self);
