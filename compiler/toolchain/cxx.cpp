@@ -16,14 +16,20 @@ namespace {
 // #include "..." looks beside this file first, so it has a name that no model would include.
 constexpr const char* kGenerated = "csimc-generated.cpp";
 
-// A library's image exports one function, and that function calls the model's static initialisers
-// itself: an error in one must not be thrown through dlopen. See runtime/src/library/entry.cpp.
-constexpr const char* kImageExports = "{ global: csim_run_image; local: *; };";
+// A library's image calls the model's static initialisers and finalisers itself, once for each run:
+// see runtime/src/library/entry.cpp. Priorities below 100 are the sanitizers', and stay with the
+// loader.
+constexpr const char* kImageExports = "{ global: csim_run_image; csim_end_image; local: *; };";
 constexpr const char* kImageSections = R"(SECTIONS {
   .csim_initialisers : ALIGN(8) {
-    csim_initialisers_begin = .;
+    csim_early_initialisers = .;
+    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*[1-9]*??)))
+    csim_initialisers = .;
     KEEP(*(.init_array))
-    csim_initialisers_end = .;
+    csim_finalisers = .;
+    KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*[1-9]*??)))
+    KEEP(*(EXCLUDE_FILE(*crtbegin*) .fini_array))
+    csim_finalisers_end = .;
   }
 } INSERT BEFORE .init_array;)";
 

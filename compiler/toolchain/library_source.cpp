@@ -45,10 +45,11 @@ asm(R"(.pushsection .rodata
 .popsection)");
 extern const char csim_image[] asm(".Lcsim_image") __attribute__((visibility("hidden")));
 extern const char csim_image_end[] asm(".Lcsim_image_end") __attribute__((visibility("hidden")));
+static constinit csim::LibraryModel csim_model(csim_image, csim_image_end);
 
 csim::Results {name}::run(const Parameters& parameters, std::uint64_t seed, int replication) {{
   csim::LibraryRun request{{.seed = seed, .replication = replication}};
-{settings}  return request.run({{csim_image, csim_image_end}});
+{settings}  return csim_model.run(request);
 }}
 )code";
 

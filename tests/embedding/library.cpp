@@ -2,7 +2,9 @@
 
 #include <doctest/doctest.h>
 #include <malloc.h>
+#include <pthread.h>
 
+#include <cfenv>
 #include <filesystem>
 #include <fstream>
 #include <future>
@@ -12,6 +14,7 @@
 
 #include "counter.h"
 #include "dice.h"
+#include "trail.h"
 
 namespace {
 
@@ -48,8 +51,11 @@ TEST_CASE("each call starts from fresh globals, statics and thread-locals") {
     const csim::Results results = counter::run();
     CHECK(results.at("ticks") == 6);  // at 0, 2, 4, 6, 8 and 10
     CHECK(results.at("calls") == 1);
-    CHECK(results.at("trail") == 40);
+    CHECK(results.at("left") == 99);
+    CHECK(results.at("early") == 6);
     CHECK(results.at("Times.mean") == 5);
+    CHECK(trail::run().at("trail") == 40);
+    CHECK(trail::run().at("calls") == 1);
   }
 }
 
@@ -88,6 +94,7 @@ TEST_CASE("threads may run two models at once") {
     for (int replication = 1; replication <= kCalls; ++replication) {
       values.push_back(dice::run({}, seed, replication).at("sum"));
       values.push_back(counter::run({.Weight = seed}).at("weight"));
+      if (replication % 10 == 0) values.push_back(trail::run().at("trail"));
     }
     return values;
   };
@@ -116,24 +123,50 @@ TEST_CASE("a model that throws, exits or reports failure leaves the host running
   CHECK(error_of("status").name() == "main-failed");
 }
 
+TEST_CASE("a model leaves the calling thread as it was") {
+  CHECK(mentions(error_of("handler"), "exit status 5"));
+  CHECK(std::current_exception() == nullptr);
+  dice::run({.Fault = "rounding"});
+  CHECK(std::fegetround() == FE_TONEAREST);
+}
+
+TEST_CASE("a model has its full stack, however small the caller's is") {
+  pthread_attr_t small;
+  pthread_attr_init(&small);
+  pthread_attr_setstacksize(&small, std::size_t{256} << 10U);
+  const auto call = [](void* sum) -> void* {
+    *static_cast<double*>(sum) = dice::run({.Fault = "stack"}).at("sum");
+    return nullptr;
+  };
+  double sum = 0;
+  pthread_t thread{};
+  REQUIRE(pthread_create(&thread, &small, call, &sum) == 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&small);
+  CHECK(sum == dice::run().at("sum"));
+}
+
 TEST_CASE("an image that cannot be loaded is an error") {
-  CHECK_THROWS_WITH(csim::LibraryRun().run({}), doctest::Contains("[cannot-load-model]"));
+  CHECK_THROWS_WITH(csim::LibraryModel(nullptr, nullptr).run({}),
+                    doctest::Contains("[cannot-load-model]"));
 }
 
 TEST_CASE("10,000 calls leak neither memory nor descriptors" * doctest::test_suite("long")) {
   const auto call = [](int count) {
-    for (int i = 0; i < count; i += 4) {
+    for (int i = 0; i < count; i += 5) {
       counter::run();
       dice::run();
       error_of("delay");
-      error_of("initialiser");
+      error_of(i % 2 == 0 ? "initialiser" : "handler");
+      trail::run();
     }
   };
   call(100);
   const long descriptors = open_descriptors();
+  const long images = mapped_images();
   const std::size_t bytes = mallinfo2().uordblks;
   call(10'000);
   CHECK(open_descriptors() == descriptors);
-  CHECK(mapped_images() == 0);
-  CHECK(mallinfo2().uordblks < bytes + 10'000);  // the least leak is 32 bytes in every fourth call
+  CHECK(mapped_images() == images);
+  CHECK(mallinfo2().uordblks < bytes + 10'000);  // the least leak is 32 bytes in every tenth call
 }

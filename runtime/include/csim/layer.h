@@ -5,6 +5,7 @@
 
 namespace csim {
 
+class Pool;
 class Simulation;
 
 // Something that a simulation makes on first use and owns: see Simulation::layer().
@@ -15,6 +16,8 @@ class Layer {
   Layer& operator=(const Layer&) = delete;
   virtual ~Layer() = default;
 
+  // A failing dynamic_cast would take a tenth of a short run.
+  virtual const Pool* as_pool() const { return nullptr; }
   // A run without a time limit has no step left.
   virtual void ran_dry() {}
   // Adds what a modeller should hear about the state that a run ended in.

@@ -2,12 +2,13 @@
 
 // What NAME::run, as written by `csimc --library`, is made of. A host has no need to call it.
 
+#include <array>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
 
+#include "csim/owned.h"
 #include "csim/results.h"
 
 namespace csim {
@@ -36,9 +37,32 @@ struct LibraryRun {
       value.text = given;
     }
   }
+};
 
-  // Runs a private copy of `image`, the model's shared object.
-  Results run(std::span<const char> image) const;
+class LoadedCopy;
+
+// A model's shared object, and the loaded copies of it that no call is using.
+class LibraryModel {
+ public:
+  static constexpr std::size_t kMostIdleCopies = 64;
+
+  constexpr LibraryModel(const char* image_begin, const char* image_end)
+      : image_begin_(image_begin), image_end_(image_end) {}
+  LibraryModel(const LibraryModel&) = delete;
+  LibraryModel& operator=(const LibraryModel&) = delete;
+  ~LibraryModel();
+
+  // Any number of threads may call this at once.
+  Results run(const LibraryRun& request);
+
+ private:
+  Owned<LoadedCopy> take_idle();
+  void keep_idle(Owned<LoadedCopy>& copy);
+
+  const char* image_begin_;
+  const char* image_end_;
+  std::array<LoadedCopy*, kMostIdleCopies> idle_{};
+  std::size_t idle_count_ = 0;
 };
 
 }  // namespace csim

@@ -17,6 +17,7 @@ class Owned {
   }
   ~Owned() { delete object_; }
 
+  T* release() { return std::exchange(object_, nullptr); }
   T* get() const { return object_; }
   T* operator->() const { return object_; }
   T& operator*() const { return *object_; }

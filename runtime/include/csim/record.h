@@ -47,6 +47,7 @@ class Pool : public Layer {
  public:
   ~Pool() override;
 
+  const Pool* as_pool() const final { return this; }
   Simulation& simulation() const { return simulation_; }
   std::string name_of(std::uint64_t serial) const;
   const char* noun() const { return noun_; }

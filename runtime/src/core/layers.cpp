@@ -10,7 +10,7 @@ template <class P>
 std::vector<Ref<Pooled>> Simulation::living() const {
   std::vector<Ref<Pooled>> records;
   for (const LayerEntry& entry : layers_) {
-    if (const auto* const pool = dynamic_cast<const P*>(entry.layer.get())) {
+    if (const auto* const pool = dynamic_cast<const P*>(entry.layer->as_pool())) {
       for (Pooled* const record : pool->living()) records.emplace_back(*record);
     }
   }
@@ -36,9 +36,8 @@ void Simulation::end_records() {
 // Pools go last, since any destructor may check a reference.
 Simulation::~Simulation() {
   end_records();
-  std::stable_partition(layers_.begin(), layers_.end(), [](const LayerEntry& entry) {
-    return dynamic_cast<Pool*>(entry.layer.get()) != nullptr;
-  });
+  std::stable_partition(layers_.begin(), layers_.end(),
+                        [](const LayerEntry& entry) { return entry.layer->as_pool() != nullptr; });
   while (!layers_.empty()) {
     const Owned<Layer> last = std::move(layers_.back().layer);
     layers_.pop_back();

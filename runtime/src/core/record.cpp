@@ -12,8 +12,9 @@ namespace {
 constexpr std::size_t kPageBytes = 4096;
 constexpr std::size_t kHugePageBytes = std::size_t{2} << 20U;
 constexpr std::size_t kLargestBlockBytes = 8 * kHugePageBytes;
-// A pool formats this much of a block at a time, so that unused records cost no memory traffic.
+// A pool formats at most this much at a time, so that unused records cost no memory traffic.
 constexpr std::size_t kBatchBytes = 2 * kPageBytes;
+constexpr std::size_t kFirstBatchRecords = 8;
 
 std::size_t round_up(std::size_t bytes, std::size_t unit) {
   return (bytes + unit - 1) / unit * unit;
@@ -81,7 +82,8 @@ void Pool::grow() {
   }
   Block& block = blocks_.back();
   const std::size_t first = block.used;
-  block.used = std::min(block.bytes / stride_, first + 1 + kBatchBytes / stride_);
+  const std::size_t batch = std::min(kBatchBytes / stride_, kFirstBatchRecords + first);
+  block.used = std::min(block.bytes / stride_, first + 1 + batch);
   // Backwards, so that records are handed out in the order of their addresses.
   for (std::size_t index = block.used; index-- > first;) {
     recycle(*new (header_at(block, index)) RecordHeader{0, this});
