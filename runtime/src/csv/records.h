@@ -1,29 +1,20 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace io {
-class LineReader;
-}
+#include "csv/lines.h"
 
 namespace csim::csv {
 
 // The separator of a file with one column.
 inline constexpr char kNoSeparator = '\0';
-inline constexpr std::size_t kLongestRecord = 1 << 20;  // bytes
-
-// Fails with `name` and "path:line: message".
-[[noreturn]] void fail_at(const char* name, const std::string& path, long line,
-                          const std::string& message);
 
 // Cuts a file into records: lines, or several where a quoted cell holds line breaks.
 class Records {
  public:
-  explicit Records(const std::string& path);
-  ~Records();
+  explicit Records(const std::string& path) : lines_(path) {}
 
   // The next record, which the caller may change until the next call; null at the end.
   char* next();
@@ -31,10 +22,7 @@ class Records {
   long line() const { return line_; }
 
  private:
-  char* next_line();
-
-  std::string path_;
-  std::unique_ptr<io::LineReader> lines_;
+  Lines lines_;
   std::string joined_;
   long line_ = 0;
 };

@@ -7,6 +7,7 @@
 #include <clocale>
 #include <cwchar>
 #include <cwctype>
+#include <memory>
 
 #include "csim/error.h"
 #include "csv/number.h"
@@ -23,8 +24,10 @@ Cells cells_of(std::string record, char separator) {
   return {cells.begin(), cells.end()};
 }
 
-bool is_blank(std::string_view record) {
-  return record.find_first_not_of(" \t,;\"") == std::string_view::npos;
+bool is_blank(const char* record) {
+  constexpr std::string_view kFillers = " \t,;\"";
+  while (std::ranges::find(kFillers, *record) != kFillers.end()) ++record;
+  return *record == '\0';
 }
 
 // Commas come last, since they also stand in numbers and in names.
@@ -69,8 +72,9 @@ std::string quote_all(std::span<const std::string> names) {
 // In lower case, whatever the program's locale, and without spaces and underscores. Bytes that are
 // not UTF-8 stay as they are.
 std::wstring folded(std::string_view name) {
-  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const locale_t before = uselocale(utf8);
+  static const std::unique_ptr<std::remove_pointer_t<locale_t>, void (*)(locale_t)> utf8(
+      newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr), freelocale);
+  const locale_t before = uselocale(utf8.get());
   std::wstring lower;
   while (!name.empty()) {
     wchar_t letter = 0;
@@ -86,6 +90,7 @@ std::wstring folded(std::string_view name) {
 }
 
 bool is_label_of_total(std::string_view cell) {
+  if (cell.empty() || cell.front() < 'A') return false;  // most often a number
   if (cell.ends_with(':')) cell.remove_suffix(1);
   constexpr std::array<std::string_view, 6> kLabels{"total", "totals", "grand total",
                                                     "sum",   "summe",  "gesamt"};

@@ -119,6 +119,16 @@ TEST_CASE("files that hold no table") {
   CHECK(error_of([] { read_column(".", "Rate"); }).ends_with("Is a directory"));
 }
 
+TEST_CASE("a line end may fall anywhere in the blocks that a file is read in") {
+  for (const char* ending : {"\n", "\r\n", "\r"}) {
+    for (std::string text : {"Rate", "Rate ", "Rate  "}) {
+      for (int row = 0; row < 70'000; ++row) text.append(ending).append("7");
+      CHECK(column_of(text) == Values(70'000, 7));
+      CHECK(complaint_about(text + 'x').starts_with("csv-number: F:70001:"));
+    }
+  }
+}
+
 TEST_CASE("limits") {
   const std::string longest = "1," + std::string(kLongestRecord - 2, 'x');
   CHECK(column_of("Rate,b\n" + longest) == Values{1});
