@@ -2,6 +2,7 @@
 
 // What a run hands to the outside: results, the report, and rows of records.
 
+#include <concepts>
 #include <initializer_list>
 #include <string_view>
 #include <type_traits>
@@ -15,9 +16,14 @@ struct RecordCell {
   RecordCell(std::string_view name, std::string_view value) : column(name), text(value) {}
   RecordCell(std::string_view name, const char* value)
       : column(name), text(value == nullptr ? "" : value) {}
+  // It views the letter, which lives to the end of the Record call. The 8-bit integers are numbers.
+  RecordCell(std::string_view name, const std::same_as<char> auto& letter)
+      : column(name), text(&letter, letter == '\0' ? 0 : 1) {}
 
   template <class T>
-  RecordCell(std::string_view name, T value) requires std::is_arithmetic_v<T> || std::is_enum_v<T>
+  RecordCell(std::string_view name,
+             T value) requires((std::is_arithmetic_v<T> && !std::is_same_v<T, char>) ||
+                               std::is_enum_v<T>)
       : column(name) {
     if constexpr (std::is_floating_point_v<T>) {
       kind = Kind::kReal;
