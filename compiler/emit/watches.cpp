@@ -7,11 +7,15 @@ namespace csimc {
 void Emitter::condition_sites() {
   for (const Node* site : conditions_) {
     const auto watch = lowered_.watches.find(site);
-    line("static constinit csim::Condition csim_condition_{}{{csim::Condition::Kind::k{}}};",
+    const bool is_polled = watch == lowered_.watches.end();
+    line("static constinit csim::Condition csim_condition_{}{{csim::Condition::Kind::k{}{}}};",
          site->span.begin,
-         watch == lowered_.watches.end()  ? "Polled"
+         is_polled                        ? "Polled"
          : watch->second.is_alike_for_all ? "AlikeForAll"
-                                          : "Watched");
+                                          : "Watched",
+         !is_polled && watch->second.reads_only_variables
+             ? ", csim::Condition::Reading::kOnlyVariables"
+             : "");
   }
 }
 

@@ -49,6 +49,7 @@ class ConditionReader {
     }
     if (const Builtin* builtin = names_[at].builtin) {
       watch_.is_alike_for_all &= !token.is_any({"Self", "EnterQueue", "Holds"});
+      watch_.reads_only_variables &= builtin->kind != Builtin::Kind::kFunction;
       return builtin->kind <= Builtin::Kind::kConstant ||
              token.is_any({"Self", "EnterQueue", "Holds", "Available", "InUse", "QueueLength",
                            "Value", "MIN", "MAX"});
@@ -88,7 +89,10 @@ class ConditionReader {
   bool read_member(TokenId at) {
     const bool is_own = tokens_[at - 1].is("THIS");
     watch_.is_alike_for_all &= !is_own;
-    if (names_[at].is("Number")) lengths_.push_back(at);
+    if (names_[at].is("Number")) {
+      lengths_.push_back(at);
+      watch_.reads_only_variables = false;
+    }
     if (names_[at].builtin != nullptr) return tokens_[at].is_any({"Number", "EnterQueue"});
     if (const Symbol* field = names_[at].symbol) {
       return field->kind == Kind::kVariable &&

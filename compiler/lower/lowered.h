@@ -91,6 +91,7 @@ struct Comparison {
 struct Watch {
   std::vector<CopiedGlobal> copies;
   std::optional<Comparison> comparison;
+  bool reads_only_variables = true;
   bool is_alike_for_all = true;  // it reads nothing of the waiter's own
 };
 

@@ -39,7 +39,11 @@ class Condition {
   };
   using Measure = Sides (*)(Process&, void* locals);
 
-  explicit constexpr Condition(Kind kind = Kind::kPolled) : kind_(kind) {}
+  // Whether it may read a queue, a resource or a calendar.
+  enum class Reading : std::uint8_t { kAnything, kOnlyVariables };
+
+  explicit constexpr Condition(Kind kind = Kind::kPolled, Reading reading = Reading::kAnything)
+      : kind_(kind), reading_(reading) {}
 
   bool has_waiters() const { return !waiters_.empty(); }
   // It may read continuous state: it is polled, and its waiters keep a run without a limit going.
@@ -67,6 +71,7 @@ class Condition {
   Measure measure_ = nullptr;
   KeyIndex* index_ = nullptr;  // once a search has been long
   Kind kind_;
+  Reading reading_;
   Relation relation_ = Relation::kEqual;
   bool depends_on_flow_ = false;
   bool has_only_levels_ = false;
@@ -106,6 +111,7 @@ class Waiter final : public Tie, public Pooled, public Link {
   JobWaiters* line_ = nullptr;  // null once the queue has ended
   bool is_suspended_ = false;
   bool is_touched_ = false;
+  bool is_passed_over_ = false;  // by its line, while it was suspended
 };
 
 class Conditions : public Layer {
@@ -166,6 +172,7 @@ class Conditions : public Layer {
   void wait_at(Queue& queue, Process& process, ProcessState next);
   JobWaiters& waiters_at(Queue& queue);
   bool holds(Waiter& waiter);
+  bool test(const Condition& condition, Waiter& waiter);
   void note_length_read(Queue& queue);
   Waiter* first_touched();
   void drop_first_touched();

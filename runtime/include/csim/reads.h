@@ -23,7 +23,7 @@ struct Reads : Layer {
 
   std::uint64_t stale = 0;                            // all their waiters must be tested again
   std::uint64_t reading = 0;                          // it is being tested
-  Ref<Waiter> reader;                                 // for this waiter, or Null if for all alike
+  Waiter* reader = nullptr;                           // for this waiter, or null if for all alike
   std::array<std::size_t, kConditionBits> waiters{};  // by bit
 };
 
@@ -33,10 +33,7 @@ class Watched {
   explicit Watched(Reads& reads) : reads_(reads) {}
 
   void note_read() const {
-    if (reads_.reading == 0) return;
-    is_read_ = true;
-    if (!reader_.alive()) reader_ = reads_.reader;
-    if (!reader_ || reader_ != reads_.reader) others_ |= reads_.reading;
+    if (reads_.reading != 0) add_reader();
   }
   void note_change() {
     if (is_read_) tell_readers();
@@ -44,6 +41,7 @@ class Watched {
   bool is_awaited() const;
 
  private:
+  void add_reader() const;
   void tell_readers();
 
   mutable bool is_read_ = false;

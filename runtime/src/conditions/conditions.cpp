@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 #include "conditions/key_index.h"
 
@@ -12,6 +13,13 @@ namespace {
 constexpr int kLongestPlainSearch = 32;
 
 }  // namespace
+
+void Watched::add_reader() const {
+  is_read_ = true;
+  const Ref<Waiter> reader = Ref<Waiter>::trusted(reads_.reader);
+  if (!reader_.alive()) reader_ = reader;
+  if (!reader || reader_ != reader) others_ |= reads_.reading;
+}
 
 void Watched::tell_readers() {
   is_read_ = false;
@@ -28,17 +36,22 @@ bool Watched::is_awaited() const {
 }
 
 // Those who wait for a job in one queue, and the conditions that have read its length.
+// A suspended waiter is passed over only once: it leaves the line when it is at its head. So it is
+// older than all who are still in line, and once resumed, it goes ahead of them.
 class JobWaiters final : public QueueListener {
  public:
   explicit JobWaiters(Conditions& layer)
       : QueueListener(&kTypeTag<JobWaiters>), watched(layer.reads_), layer_(layer) {}
   ~JobWaiters() override {
     watched.note_change();
-    while (!waiters.empty()) {
-      Waiter& orphan = waiters.pop_front();
-      layer_.orphans_.push_back(orphan);
-      orphan.line_ = nullptr;
-      orphan.touch();
+    for (List<Waiter>* const list : {&waiters, &passed_over_}) {
+      while (!list->empty()) {
+        Waiter& orphan = list->pop_front();
+        layer_.orphans_.push_back(orphan);
+        orphan.line_ = nullptr;
+        orphan.is_passed_over_ = false;
+        orphan.touch();
+      }
     }
   }
 
@@ -49,16 +62,31 @@ class JobWaiters final : public QueueListener {
   void leaving(Queue& /*queue*/, Job& /*job*/) override { watched.note_change(); }
 
   void touch_first() {
-    for (Waiter& waiter : waiters) {
-      if (!waiter.is_suspended_) return waiter.touch();
+    if (!passed_over_.empty() || (!waiters.empty() && waiters.front().is_suspended_)) [[unlikely]] {
+      return touch_first_awake();
     }
+    if (!waiters.empty()) waiters.front().touch();
   }
+  // These two are for a waiter that has been passed over.
+  void let_back(Waiter& waiter) { resumed_.emplace(waiter.ticket_, &waiter); }
+  [[gnu::noinline]] void keep_out(const Waiter& waiter) { resumed_.erase(waiter.ticket_); }
 
   List<Waiter> waiters;
   Watched watched;
 
  private:
+  [[gnu::noinline]] void touch_first_awake() {
+    if (!resumed_.empty()) return resumed_.begin()->second->touch();
+    while (!waiters.empty() && waiters.front().is_suspended_) {
+      waiters.front().is_passed_over_ = true;
+      passed_over_.push_back(waiters.pop_front());
+    }
+    if (!waiters.empty()) waiters.front().touch();
+  }
+
   Conditions& layer_;
+  List<Waiter> passed_over_;
+  std::map<std::uint64_t, Waiter*> resumed_;  // those of them that are not suspended, by ticket
 };
 
 bool Waiter::withdraw(Process& process, Withdrawal /*why*/) {
@@ -75,11 +103,13 @@ void Waiter::end(Process& /*process*/) {
 
 void Waiter::suspend(Process& /*process*/) {
   is_suspended_ = true;
+  if (is_passed_over_) line_->keep_out(*this);
   if (is_touched_ && line_ != nullptr) line_->touch_first();
 }
 
 void Waiter::resume(Process& /*process*/) {
   is_suspended_ = false;
+  if (is_passed_over_) line_->let_back(*this);
   touch();
 }
 
@@ -98,6 +128,8 @@ inline void Waiter::leave() {
     if (condition_->untested_ == this) condition_->untested_ = condition_->waiters_.after(*this);
     if (condition_->index_ != nullptr) condition_->index_->remove(*this);
     --layer_.reads_.waiters[std::countr_zero(condition_->bit_)];
+  } else if (is_passed_over_) {
+    line_->keep_out(*this);
   }
   unlink();
   layer_.waiters_.recycle(record_header());
@@ -124,14 +156,18 @@ inline Waiter& Conditions::enlist(Process& process, ProcessState next) {
   return waiter;
 }
 
+// The caller has set reads_.reading.
+inline bool Conditions::test(const Condition& condition, Waiter& waiter) {
+  simulation_.act_for(&waiter.process_);
+  reads_.reader = condition.kind_ == Condition::Kind::kWatched ? &waiter : nullptr;
+  return condition.test_(waiter.process_, waiter.locals_);
+}
+
 inline bool Conditions::holds(Waiter& waiter) {
   if (waiter.is_suspended_) return false;
   if (waiter.condition_ == nullptr) return waiter.line_ == nullptr || waiter.queue_->length() > 0;
-  const Condition& condition = *waiter.condition_;
-  simulation_.act_for(&waiter.process_);
-  reads_.reading = condition.bit_;
-  reads_.reader = condition.kind_ == Condition::Kind::kWatched ? Ref<Waiter>(waiter) : nullptr;
-  const bool result = condition.test_(waiter.process_, waiter.locals_);
+  reads_.reading = waiter.condition_->bit_;
+  const bool result = test(*waiter.condition_, waiter);
   reads_.reading = 0;
   return result;
 }
@@ -152,7 +188,8 @@ inline bool Conditions::holds(Waiter& waiter) {
   if (condition.index_ != nullptr) add_key(waiter);
   // Testing it once more notes what it reads. After a Stop, nobody would see what this step has
   // changed before the host can change it back.
-  if (condition.kind_ == Condition::Kind::kPolled || simulation_.is_stopping() || holds(waiter)) {
+  if (condition.kind_ == Condition::Kind::kPolled || simulation_.is_stopping() ||
+      (condition.reading_ == Condition::Reading::kAnything && holds(waiter))) {
     condition.touch();
   }
 }
@@ -170,7 +207,9 @@ void Conditions::wait_at(Queue& queue, Process& process, ProcessState next) {
   waiter.line_->waiters.push_back(waiter);
 }
 
-void Conditions::note_length_read(Queue& queue) { waiters_at(queue).watched.note_read(); }
+[[gnu::flatten]] void Conditions::note_length_read(Queue& queue) {
+  waiters_at(queue).watched.note_read();
+}
 
 bool Conditions::awaits_flow() const {
   for (const Condition* const condition : active_) {
@@ -209,18 +248,20 @@ inline void Conditions::drop_first_touched() {
 
 // Moves `untested_` to the first waiter whose condition holds, and returns it if it is old enough.
 Waiter* Conditions::search(Condition& condition, std::uint64_t too_young) {
-  Waiter*& waiter = condition.untested_;
-  for (int passed = 0; waiter != nullptr && waiter->ticket_ < too_young; ++passed) {
-    if (holds(*waiter)) return waiter;
-    const bool all_fail =
-        condition.kind_ == Condition::Kind::kAlikeForAll && !waiter->is_suspended_;
-    waiter = all_fail ? nullptr : condition.waiters_.after(*waiter);
-    if (condition.measure_ != nullptr && waiter != nullptr &&
-        (condition.index_ != nullptr || passed == kLongestPlainSearch)) {
-      return search_by_key(condition, too_young);
-    }
+  const bool are_alike = condition.kind_ == Condition::Kind::kAlikeForAll;
+  long tests_left = condition.index_ != nullptr     ? 1
+                    : condition.measure_ != nullptr ? kLongestPlainSearch
+                                                    : -1;
+  Waiter* waiter = condition.untested_;
+  reads_.reading = condition.bit_;
+  for (; waiter != nullptr && waiter->ticket_ < too_young && tests_left != 0; --tests_left) {
+    if (!waiter->is_suspended_ && test(condition, *waiter)) break;
+    waiter = are_alike && !waiter->is_suspended_ ? nullptr : condition.waiters_.after(*waiter);
   }
-  return nullptr;
+  reads_.reading = 0;
+  condition.untested_ = waiter;
+  if (waiter == nullptr || waiter->ticket_ >= too_young) return nullptr;
+  return tests_left == 0 ? search_by_key(condition, too_young) : waiter;
 }
 
 // Few candidates are quickly gone through, and with many the line soon yields one. Which is the
@@ -262,7 +303,7 @@ Waiter* Conditions::first_untested(Waiter* rival, std::uint64_t stale) {
     }
     has_untested_ |= condition->untested_ != nullptr;
   }
-  active_.resize(kept);
+  active_.erase(active_.begin() + static_cast<std::ptrdiff_t>(kept), active_.end());
   return rival;
 }
 
