@@ -38,8 +38,7 @@ class Summary {
   // As add() with a weight of 1, for an owner that counts anyway and calls set_weight() to read.
   void add_uncounted(double value) {
     const double offset = value - centre_;
-    offsets_ += offset;
-    squares_ += offset * offset;
+    sums_ += Pair{offset, offset * offset};
     widen(value);
   }
   void set_weight(double weight) { weight_ = weight; }
@@ -48,15 +47,14 @@ class Summary {
     const double offset = value - centre_;
     const double weighted = weight * offset;
     weight_ += weight;
-    offsets_ += weighted;
-    squares_ += weighted * offset;
+    sums_ += Pair{weighted, weighted * offset};
   }
   // As add(), for a weight that may dwarf all before it.
   void add_heavy(double value, double weight);
   void recentre();
 
   double weight() const { return weight_; }
-  double sum() const { return centre_ * weight_ + offsets_; }
+  double sum() const { return centre_ * weight_ + offsets(); }
   double mean() const;
   double mean_square() const;
   double variance() const;         // divides by the weight
@@ -66,7 +64,7 @@ class Summary {
 
   // The mean of what was added since this was `earlier`, with no recentre() in between.
   double mean_since(const Summary& earlier) const {
-    return centre_ + (offsets_ - earlier.offsets_) / (weight_ - earlier.weight_);
+    return centre_ + (offsets() - earlier.offsets()) / (weight_ - earlier.weight_);
   }
   // Whether `value` lies within the minimum and the maximum.
   bool covers(double value) const { return least_[0] <= value && least_[1] <= -value; }
@@ -79,13 +77,14 @@ class Summary {
     const Pair both = {value, -value};
     least_ = least_ < both ? least_ : both;
   }
-  bool has_data() const { return weight_ > 0 && offsets_ == offsets_; }
+  double offsets() const { return sums_[0]; }
+  double squares() const { return sums_[1]; }
+  bool has_data() const { return weight_ > 0 && offsets() == offsets(); }
   void move_centre(double centre);
 
   double centre_ = 0;
   double weight_ = 0;
-  double offsets_ = 0;
-  double squares_ = 0;
+  Pair sums_ = {0, 0};                   // of the offsets from the centre, and of their squares
   Pair least_ = {kAboveAll, kAboveAll};  // of the values and of their negatives, in one instruction
 };
 

@@ -12,9 +12,9 @@ void Summary::add_heavy(double value, double weight) {
 }
 
 void Summary::recentre() {
-  if (minimum() == maximum() && std::isfinite(offsets_)) {
+  if (minimum() == maximum() && std::isfinite(offsets())) {
     centre_ = minimum();
-    offsets_ = squares_ = 0;
+    sums_ = Pair{0, 0};
     return;
   }
   const double spread = std::sqrt(variance());
@@ -26,8 +26,7 @@ void Summary::recentre() {
 void Summary::move_centre(double centre) {
   if (!std::isfinite(centre)) return;
   const double step = centre - centre_;
-  squares_ += step * (weight_ * step - 2 * offsets_);
-  offsets_ -= weight_ * step;
+  sums_ += Pair{-weight_ * step, step * (weight_ * step - 2 * offsets())};
   centre_ = centre;
 }
 
@@ -40,7 +39,7 @@ double Summary::mean_square() const { return variance() + mean() * mean(); }
 
 double Summary::variance() const {
   if (weight_ <= 0) return kNoData;
-  return std::max((squares_ - offsets_ * (offsets_ / weight_)) / weight_, 0.0);
+  return std::max((squares() - offsets() * (offsets() / weight_)) / weight_, 0.0);
 }
 
 double Summary::sample_variance() const {
