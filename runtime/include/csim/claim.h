@@ -73,22 +73,18 @@ class ClaimLine {
 
   // Behind those of its priority.
   void add(Claim& claim) {
-    auto* const before = static_cast<Claim*>(index_.add(entry(&claim), entry(claims_.last())));
+    Claim* const before = index_.add(claims_, claim, kRank);
     before == nullptr ? claims_.push_front(claim) : claim.link_after(*before);
   }
   // Among those of its priority, by arrival.
   void add_by_arrival(Claim& claim);
   void remove(Claim& claim) {
-    if (!index_.is_idle()) {
-      index_.remove(entry(claims_.before(claim)), entry(&claim), entry(claims_.after(claim)));
-    }
+    index_.remove(claims_, claim, kRank);
     claim.unlink();
   }
 
  private:
-  static PriorityIndex::Entry entry(Claim* claim) {
-    return claim == nullptr ? PriorityIndex::Entry() : PriorityIndex::Entry{claim, claim->priority};
-  }
+  static constexpr auto kRank = [](const Claim& claim) { return claim.priority; };
 
   List<Claim> claims_;
   PriorityIndex index_;

@@ -37,11 +37,18 @@ class QueueListener {
   // Both see the queue with the job in it.
   virtual void entered(Queue& queue, Job& job) = 0;
   virtual void leaving(Queue& queue, Job& job) = 0;
+  // Puts back all that it has hidden.
+  virtual void reveal(Queue& /*queue*/) {}
 
  protected:
   // Room in a job for what a listener notes while the job is in its queue.
   static double& since(Job& job) { return job.queued_since_; }
   static double& priority(Job& job) { return job.queued_priority_; }
+  // A listener may hide jobs other than the first, by unlinking them. They stay in the queue.
+  static Link& link_of(Job& job) { return job.link_; }
+  static Job& job_of(Link& link) { return reinterpret_cast<Job&>(link); }
+  static List<Link>& links_of(Queue& queue);
+  static void set_hides(Queue& queue, bool hides);
 
  private:
   friend class Queue;
@@ -64,9 +71,9 @@ class Queue : public Pooled {
 
   int length() const { return length_; }
   Job* first_job() const { return job_of(jobs_.first()); }
-  Job* last_job() const { return job_of(jobs_.last()); }
-  Job* job_after(const Job& job) const { return job_of(jobs_.after(job.link_)); }
-  Job* job_before(const Job& job) const { return job_of(jobs_.before(job.link_)); }
+  Job* last_job() { return job_of(all_jobs().last()); }
+  Job* job_after(const Job& job) { return job_of(all_jobs().after(job.link_)); }
+  Job* job_before(const Job& job) { return job_of(all_jobs().before(job.link_)); }
 
   static void check_unqueued(const Job& job) {
     if (job.queue_ != nullptr) [[unlikely]] {
@@ -123,8 +130,17 @@ class Queue : public Pooled {
   };
 
  private:
+  friend class QueueListener;
+
   static Job* job_of(Link* link) { return reinterpret_cast<Job*>(link); }
 
+  const List<Link>& all_jobs() {
+    if (has_hidden_jobs_) [[unlikely]] {
+      reveal();
+    }
+    return jobs_;
+  }
+  void reveal();
   void admit(Job& job) {
     check_unqueued(job);
     job.queue_ = this;
@@ -142,9 +158,13 @@ class Queue : public Pooled {
   [[noreturn, gnu::cold]] static void fail_absent(const Job& job);
 
   bool is_inbox_ = false;
+  bool has_hidden_jobs_ = false;
   List<Link> jobs_;
   QueueListener* listeners_ = nullptr;
 };
+
+inline List<Link>& QueueListener::links_of(Queue& queue) { return queue.jobs_; }
+inline void QueueListener::set_hides(Queue& queue, bool hides) { queue.has_hidden_jobs_ = hides; }
 
 template <class J>
 class Queue::Iterator {
@@ -173,7 +193,7 @@ class Queue::Iterator {
     return job.alive() && job->current_queue() == &queue;
   }
   // If it does not, the current job has been taken out and put back elsewhere.
-  bool keeps_a_neighbour(const Queue& queue) const {
+  bool keeps_a_neighbour(Queue& queue) const {
     return Ref<Job>::trusted(queue.job_after(*current_)) == next_ ||
            Ref<Job>::trusted(queue.job_before(*current_)) == previous_;
   }

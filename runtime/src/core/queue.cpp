@@ -20,6 +20,12 @@ Job& Queue::announce_and_take_out(Job& job) {
   return dismiss(job);
 }
 
+void Queue::reveal() {
+  for (auto* listener = listeners_; listener != nullptr; listener = listener->next_) {
+    listener->reveal(*this);
+  }
+}
+
 void Queue::fail_queued_twice(const Job& job) {
   fail("job-in-two-queues",
        job.record_header().name() +

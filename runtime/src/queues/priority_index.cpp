@@ -21,8 +21,6 @@ struct PriorityIndex::Lasts {
 
   static constexpr std::size_t kLongestRun = 128;
 
-  bool empty() const { return runs.size() == 1 && runs.begin()->second.empty(); }
-
   // Of the first entry that is not below `priority`, or the end of the run where it would be.
   Position find(double priority) {
     // Most searches are for the front of the list, which is in the last run.
@@ -38,7 +36,7 @@ struct PriorityIndex::Lasts {
   static bool has(const Position& at, double priority) {
     return at.entry != at.run->second.end() && at.entry->priority == priority;
   }
-  void* item_from(Position at) const {
+  Link* item_from(Position at) const {
     if (at.entry != at.run->second.end()) return at.entry->item;
     return at.run == last ? nullptr : std::next(at.run)->second.front().item;
   }
@@ -66,37 +64,43 @@ struct PriorityIndex::Lasts {
 PriorityIndex::PriorityIndex() = default;
 PriorityIndex::~PriorityIndex() = default;
 
-void* PriorityIndex::add_elsewhere(Entry entry, Entry last) {
+void PriorityIndex::clear() {
+  lasts_ = {};
+  items_ = size_ = 0;
+}
+
+Link* PriorityIndex::add_elsewhere(Entry entry, Entry last) {
   if (!lasts_) lasts_ = Owned(new Lasts);
-  is_idle_ = false;
   if (entry.priority < last.priority) {
     lasts_->insert(lasts_->find(last.priority), last);
+    ++size_;
     return last.item;
   }
   const Lasts::Position at = lasts_->find(entry.priority);
   if (Lasts::has(at, entry.priority)) return std::exchange(at.entry->item, entry.item);
-  void* const higher = lasts_->item_from(at);
+  Link* const higher = lasts_->item_from(at);
   lasts_->insert(at, entry);
+  ++size_;
   return higher;
 }
 
 void PriorityIndex::remove(Entry before, Entry entry, Entry after) {
+  if (--items_ <= kShortList) return clear();
   const auto shares_priority = [&](Entry other) {
     return other.item != nullptr && other.priority == entry.priority;
   };
-  if (is_idle_ || shares_priority(after)) return;
+  if (shares_priority(after)) return;
   if (!shares_priority(before)) {
     // If the lowest priority goes, the one before it becomes the lowest.
     lasts_->erase(lasts_->find(after.item == nullptr ? before.priority : entry.priority));
+    --size_;
   } else if (after.item != nullptr) {
     lasts_->find(entry.priority).entry->item = before.item;
   }
-  is_idle_ = lasts_->empty();
 }
 
-void* PriorityIndex::last_above(double priority, Entry last) const {
-  if (last.item == nullptr || last.priority > priority) return last.item;
-  if (is_idle_) return nullptr;
+Link* PriorityIndex::known_above(double priority) const {
+  if (!lasts_) return nullptr;
   Lasts::Position at = lasts_->find(priority);
   if (Lasts::has(at, priority)) ++at.entry;
   return lasts_->item_from(at);

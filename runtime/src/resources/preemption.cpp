@@ -8,8 +8,7 @@ namespace csim {
 
 // A victim arrived before nearly all who wait at its priority, so the search starts at their front.
 void ClaimLine::add_by_arrival(Claim& claim) {
-  auto* const higher =
-      static_cast<Claim*>(index_.last_above(claim.priority, entry(claims_.last())));
+  Claim* const higher = index_.last_above(claims_, claim.priority, kRank);
   Claim* peer = higher == nullptr ? claims_.first() : claims_.after(*higher);
   for (; peer != nullptr && peer->priority == claim.priority; peer = claims_.after(*peer)) {
     if (peer->arrival > claim.arrival) return claim.link_before(*peer);

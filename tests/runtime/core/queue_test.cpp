@@ -12,7 +12,7 @@ namespace {
 using csim::Job;
 using csim::Queue;
 
-std::vector<Job*> jobs_in(const Queue& queue) {
+std::vector<Job*> jobs_in(Queue& queue) {
   std::vector<Job*> jobs;
   for (Job* job = queue.first_job(); job != nullptr; job = queue.job_after(*job)) {
     jobs.push_back(job);
@@ -50,6 +50,58 @@ TEST_CASE("a queue with priorities agrees with a multimap") {
       REQUIRE(jobs_in(queue) == expected);
     }
   }
+}
+
+TEST_CASE(
+    "a long queue with priorities is in order, whether or not anyone looks behind its front") {
+  using Shape = std::function<double(int, unsigned)>;
+  const Shape shapes[] = {
+      [](int, unsigned drawn) { return drawn; },
+      [](int, unsigned drawn) { return drawn % 300; },
+      [](int step, unsigned drawn) { return step + drawn % 200; },
+      [](int step, unsigned drawn) { return static_cast<int>(drawn % 200) - step; },
+      [](int, unsigned drawn) { return drawn % 3 == 0 ? -csim::kNever : drawn % 1000; },
+      [](int, unsigned drawn) { return drawn % 3 == 0 ? 500 : drawn % 1000; }};
+  enum Look { kNone, kLast, kRemove, kLoop };
+  for (const Shape& shape : shapes) {
+    std::mt19937 random(1);
+    csim::Simulation simulation;
+    Queue& queue = *simulation.new_queue();
+    std::multimap<double, Job*, std::greater<>> sorted;
+    const auto churn = [&](int steps, unsigned inserts_in_ten) {
+      int wrong = 0;
+      for (int step = 0; step < steps; ++step) {
+        if (random() % 10 < inserts_in_ten) {
+          const auto added = sorted.emplace(shape(step, random()), &*simulation.new_job());
+          csim::QueuePriorities::insert(queue, *added->second, added->first);
+        } else if (!sorted.empty()) {
+          if (&queue.pop_front() != sorted.extract(sorted.begin()).mapped()) ++wrong;
+        }
+      }
+      REQUIRE(wrong == 0);
+      REQUIRE(queue.length() == std::ssize(sorted));
+    };
+    for (const Look look : {kNone, kLast, kRemove, kLoop}) {
+      churn(5000, 8);
+      churn(5000, 5);
+      if (look == kLast) CHECK(queue.last_job() == sorted.rbegin()->second);
+      if (look == kRemove) queue.remove(*sorted.extract(std::next(sorted.begin(), 999)).mapped());
+      if (look == kLoop) CHECK(jobs_in(queue).size() == sorted.size());
+      churn(5000, 4);
+      churn(5000, 0);
+    }
+  }
+}
+
+TEST_CASE("a queue that has been refused a job without a priority can still be emptied") {
+  csim::Simulation simulation;
+  Queue& queue = *simulation.new_queue();
+  for (int i = 0; i < 1000; ++i) {
+    csim::QueuePriorities::insert(queue, *simulation.new_job(), i * 7919 % 1000);
+  }
+  CHECK_THROWS_WITH(queue.push_back(*simulation.new_job()), doctest::Contains("mixed-priorities"));
+  for (int i = 0; i < 1001; ++i) csim::dispose_job(queue.pop_front());
+  CHECK(queue.first_job() == nullptr);
 }
 
 TEST_CASE("a loop over a queue may remove the current job, or the next") {
