@@ -7,28 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "csim/ziggurat.h"
+
 namespace csim {
-
-// A density is covered by 256 layers of equal area. A draw picks a layer and a 53-bit position in
-// it, and is accepted at once if it lies under the layer above (Marsaglia and Tsang, 2000).
-struct Ziggurat {
-  static constexpr std::size_t kLayers = 256;
-  struct Layer {
-    std::int64_t inner;  // positions below this are accepted
-    double step;         // the value of position 1
-  };
-
-  static std::size_t layer_of(std::uint64_t bits) { return bits % kLayers; }
-  static std::int64_t position_of(std::uint64_t bits) {
-    return static_cast<std::int64_t>(bits >> 11);
-  }
-
-  std::array<Layer, kLayers> layers;        // from the bottom, which includes the tail
-  std::array<double, kLayers + 1> heights;  // the density at each layer's lower side
-};
-
-extern const Ziggurat kExponentialZiggurat;
-extern const Ziggurat kNormalZiggurat;
 
 // SplitMix64, as a throw-away generator that one output of a stream seeds. A method whose appetite
 // depends on its arguments runs on one, so that the stream's later draws do not depend on them.
@@ -51,13 +32,12 @@ class SplitMix {
   std::uint64_t state_;
 };
 
-// The generator xoshiro256++ (Blackman and Vigna, 2019), and the draws that take no arguments.
+// The generator xoshiro256++ (Blackman and Vigna, 2019).
 class Generator {
  public:
   using State = std::array<std::uint64_t, 4>;
 
   explicit Generator(const State& state) : state_(state) {}
-  explicit Generator(SplitMix source) : state_{source(), source(), source(), source()} {}
 
   std::uint64_t bits() {
     auto& [a, b, c, d] = state_;
@@ -72,40 +52,7 @@ class Generator {
     return result;
   }
 
-  // In [0, 1).
-  double unit() { return static_cast<double>(Ziggurat::position_of(bits())) * 0x1p-53; }
-
-  // With mean 1.
-  double exponential() {
-    const std::uint64_t drawn = bits();
-    const Ziggurat::Layer& layer = kExponentialZiggurat.layers[Ziggurat::layer_of(drawn)];
-    const std::int64_t position = Ziggurat::position_of(drawn);
-    if (position >= layer.inner) [[unlikely]] {
-      return exponential_at_edge(drawn);
-    }
-    return static_cast<double>(position) * layer.step;
-  }
-
-  // With mean 0 and standard deviation 1.
-  double normal() {
-    const std::uint64_t drawn = bits();
-    const Ziggurat::Layer& layer = kNormalZiggurat.layers[Ziggurat::layer_of(drawn)];
-    const std::int64_t position = Ziggurat::position_of(drawn);
-    if (position >= layer.inner) [[unlikely]] {
-      return normal_at_edge(drawn);
-    }
-    return with_sign(static_cast<double>(position) * layer.step, drawn);
-  }
-
  private:
-  // Bit 8 belongs to neither the layer nor the position.
-  static double with_sign(double size, std::uint64_t drawn) {
-    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | (drawn >> 8 << 63));
-  }
-  double exponential_at_edge(std::uint64_t drawn) noexcept;
-  double normal_at_edge(std::uint64_t drawn) noexcept;
-  bool is_under(const Ziggurat& ziggurat, std::size_t layer, double density);
-
   State state_;
 };
 
@@ -144,10 +91,14 @@ class Stream : public Generator {
 
   void reseed(const Seed& seed);
 
-  // As exponential(), but drawn one call ahead, so that the next event's time need not wait for it.
-  double ready_exponential() {
-    const double ready = ahead_;
-    ahead_ = exponential();
+  // In [0, 1).
+  double unit() { return from_bits::unit(bits()); }
+  // With mean 0 and standard deviation 1.
+  double normal() { return from_bits::normal(bits()); }
+  // It is drawn one call ahead, so that the next event's time need not wait for it.
+  double exponential(double mean = 1) {
+    const double ready = mean * ahead_;
+    ahead_ = from_bits::exponential(bits());
     return ready;
   }
 

@@ -52,7 +52,7 @@ inline double uniform(Stream& stream, double low, double up) {
 
 inline double exponential(Stream& stream, double mean) {
   require(mean >= 0, "NegExp needs a mean of 0 or more", mean);
-  return mean * stream.ready_exponential();
+  return stream.exponential(mean);
 }
 
 inline double normal(Stream& stream, double mean, double sd) {

@@ -71,7 +71,7 @@ long geometric(Stream& stream, double p) {
   require(1 / kLargestCount <= p && p <= 1, "GeometricProb needs a probability from 1e-12 to 1", p);
   Memo& memo = stream.memo();
   if (memo.repeats(Memo::Owner::kGeometric, p, 0) == 0) memo.factor = -1 / std::log1p(-p);
-  return 1 + static_cast<long>(stream.ready_exponential() * memo.factor);
+  return 1 + static_cast<long>(stream.exponential() * memo.factor);
 }
 
 long geometric_with_mean(Stream& stream, double mean) {

@@ -16,7 +16,7 @@ void Stream::reseed(const Seed& seed) {
     state[step % state.size()] ^= SplitMix(state[(step - 1) % state.size()])() + step;
   }
   Generator::operator=(Generator(state));
-  ahead_ = exponential();
+  ahead_ = from_bits::exponential(bits());
 }
 
 std::uint64_t Stream::below_at_edge(std::uint64_t count, std::uint64_t drawn) noexcept {

@@ -12,15 +12,15 @@ namespace csim::variates {
 namespace {
 
 // For a shape of 1 or more (Marsaglia and Tsang, 2000).
-double large_gamma(Generator& generator, double shape) {
+double large_gamma(SplitMix& spare, double shape) {
   const double d = shape - 1.0 / 3;
   const double c = 1 / std::sqrt(9 * d);
   for (;;) {
-    const double z = generator.normal();
+    const double z = from_bits::normal(spare());
     const double root = 1 + c * z;
     if (root <= 0) continue;
     const double v = root * root * root;
-    const double u = generator.unit();
+    const double u = from_bits::unit(spare());
     if (u < 1 - 0.0331 * (z * z) * (z * z) || std::log(u) < z * z / 2 + d * (1 - v + std::log(v))) {
       return d * v;
     }
@@ -33,10 +33,10 @@ struct SplitGamma {
   double exponent;
 };
 
-SplitGamma split_gamma(Generator& generator, double shape) {
-  if (shape >= 1) return {large_gamma(generator, shape), 0};
-  const double factor = large_gamma(generator, shape + 1);
-  return {factor, -generator.exponential() / shape};
+SplitGamma split_gamma(SplitMix& spare, double shape) {
+  if (shape >= 1) return {large_gamma(spare, shape), 0};
+  const double factor = large_gamma(spare, shape + 1);
+  return {factor, -from_bits::exponential(spare()) / shape};
 }
 
 double times_exp(double factor, double exponent) {
@@ -44,7 +44,7 @@ double times_exp(double factor, double exponent) {
 }
 
 double standard_gamma(Stream& stream, double shape) {
-  Generator spare{SplitMix(stream.bits())};
+  SplitMix spare(stream.bits());
   const auto [factor, exponent] = split_gamma(spare, shape);
   return times_exp(factor, exponent);
 }
@@ -61,9 +61,9 @@ double erlang(Stream& stream, double mean, double steps) {
           "Erlang needs a mean of 0 or more and a whole number of steps from 1", mean, steps);
   constexpr double kMostStepsToAdd = 6;
   if (steps > kMostStepsToAdd) return mean / steps * standard_gamma(stream, steps);
-  Generator spare{SplitMix(stream.bits())};
+  SplitMix spare(stream.bits());
   double sum = 0;
-  for (int step = 0; step < static_cast<int>(steps); ++step) sum += spare.exponential();
+  for (int step = 0; step < static_cast<int>(steps); ++step) sum += from_bits::exponential(spare());
   return mean / steps * sum;
 }
 
@@ -91,7 +91,7 @@ double triangular(Stream& stream, double low, double mode, double up) {
 double weibull(Stream& stream, double shape, double scale) {
   require(is_positive(shape) && is_positive(scale),
           "Weibull needs a finite shape and scale above 0", shape, scale);
-  return scale * std::pow(stream.ready_exponential(), 1 / shape);
+  return scale * std::pow(stream.exponential(), 1 / shape);
 }
 
 double gamma(Stream& stream, double shape, double scale) {
@@ -102,7 +102,7 @@ double gamma(Stream& stream, double shape, double scale) {
 
 double beta(Stream& stream, double a, double b) {
   require(is_positive(a) && is_positive(b), "Beta needs finite a and b above 0", a, b);
-  Generator spare{SplitMix(stream.bits())};
+  SplitMix spare(stream.bits());
   const SplitGamma x = split_gamma(spare, a);
   const SplitGamma y = split_gamma(spare, b);
   return x.factor / (x.factor + times_exp(y.factor, y.exponent - x.exponent));
@@ -111,7 +111,7 @@ double beta(Stream& stream, double a, double b) {
 double pareto(Stream& stream, double shape, double minimum) {
   require(is_positive(shape) && is_positive(minimum),
           "Pareto needs a finite shape and minimum above 0", shape, minimum);
-  return minimum * std::exp(stream.ready_exponential() / shape);
+  return minimum * std::exp(stream.exponential() / shape);
 }
 
 }  // namespace csim::variates

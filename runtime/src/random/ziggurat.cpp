@@ -1,13 +1,15 @@
-// The ziggurats' tables, and the one draw in fifty that misses their fast path.
+// The ziggurats' tables, and the one draw in 150 that misses their fast path.
 //
 // The tables are computed while compiling, from the four basic operations alone. They are thus
 // ready before any static initialiser runs, and have the same bits under every compiler.
+#include "csim/ziggurat.h"
+
 #include <cmath>
 #include <numbers>
 
 #include "csim/stream.h"
 
-namespace csim {
+namespace csim::from_bits {
 namespace {
 
 // For x in (0, 1], by the series of the inverse hyperbolic tangent.
@@ -34,8 +36,8 @@ struct Base {
   double height;
   double area;
 };
-constexpr Base kExponentialBase = {7.69711747013105, 0.0004541343538414966, 0.003949659822581556};
-constexpr Base kNormalBase = {3.654152885361009, 0.001260285930498598, 0.004928673233974658};
+constexpr Base kExponentialBase = {9.256164544265543, 9.552098997961006e-05, 0.0009796789906620208};
+constexpr Base kNormalBase = {4.038849846109504, 0.0002869639270833275, 0.001226324646353088};
 
 constexpr Ziggurat build(const Base& base, double (*inverse_density)(double)) {
   Ziggurat ziggurat{};
@@ -51,9 +53,11 @@ constexpr Ziggurat build(const Base& base, double (*inverse_density)(double)) {
   return ziggurat;
 }
 
-double value_of(const Ziggurat& ziggurat, std::uint64_t drawn) {
-  return static_cast<double>(Ziggurat::position_of(drawn)) *
-         ziggurat.layers[Ziggurat::layer_of(drawn)].step;
+// Whether a random height within the layer that `bits` picks is below `density`.
+bool is_under(const Ziggurat& ziggurat, std::uint64_t bits, SplitMix& spare, double density) {
+  const std::size_t layer = Ziggurat::layer_of(bits);
+  const double lower_side = ziggurat.heights[layer];
+  return lower_side + unit(spare()) * (ziggurat.heights[layer + 1] - lower_side) < density;
 }
 
 }  // namespace
@@ -63,29 +67,23 @@ constinit const Ziggurat kExponentialZiggurat =
 constinit const Ziggurat kNormalZiggurat =
     build(kNormalBase, [](double density) { return constant_sqrt(-2 * constant_log(density)); });
 
-// Whether a random height within the layer is below `density`.
-bool Generator::is_under(const Ziggurat& ziggurat, std::size_t layer, double density) {
-  const double lower_side = ziggurat.heights[layer];
-  return lower_side + unit() * (ziggurat.heights[layer + 1] - lower_side) < density;
+double exponential_at_edge(std::uint64_t bits) noexcept {
+  SplitMix spare(bits);
+  if (Ziggurat::layer_of(bits) == 0) return kExponentialBase.tail + exponential(spare());
+  const double x = kExponentialZiggurat.value_of(bits);
+  return is_under(kExponentialZiggurat, bits, spare, std::exp(-x)) ? x : exponential(spare());
 }
 
-double Generator::exponential_at_edge(std::uint64_t drawn) noexcept {
-  const std::size_t layer = Ziggurat::layer_of(drawn);
-  if (layer == 0) return kExponentialBase.tail + exponential();
-  const double x = value_of(kExponentialZiggurat, drawn);
-  return is_under(kExponentialZiggurat, layer, std::exp(-x)) ? x : exponential();
-}
-
-double Generator::normal_at_edge(std::uint64_t drawn) noexcept {
-  const std::size_t layer = Ziggurat::layer_of(drawn);
-  if (layer == 0) {
+double half_normal_at_edge(std::uint64_t bits) noexcept {
+  SplitMix spare(bits);
+  if (Ziggurat::layer_of(bits) == 0) {
     for (;;) {
-      const double beyond = exponential() / kNormalBase.tail;
-      if (2 * exponential() > beyond * beyond) return with_sign(kNormalBase.tail + beyond, drawn);
+      const double beyond = exponential(spare()) / kNormalBase.tail;
+      if (2 * exponential(spare()) > beyond * beyond) return kNormalBase.tail + beyond;
     }
   }
-  const double x = value_of(kNormalZiggurat, drawn);
-  return is_under(kNormalZiggurat, layer, std::exp(-x * x / 2)) ? with_sign(x, drawn) : normal();
+  const double x = kNormalZiggurat.value_of(bits);
+  return is_under(kNormalZiggurat, bits, spare, std::exp(-x * x / 2)) ? x : half_normal(spare());
 }
 
-}  // namespace csim
+}  // namespace csim::from_bits

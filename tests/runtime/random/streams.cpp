@@ -29,8 +29,8 @@ TEST_CASE("every layer of a ziggurat has the same area and ends on the density")
       CHECK(std::abs(density(step * 0x1p53) / ziggurat.heights[i] - 1) < 1e-14);
     }
   };
-  check(kExponentialZiggurat, [](double x) { return std::exp(-x); });
-  check(kNormalZiggurat, [](double x) { return std::exp(-x * x / 2); });
+  check(from_bits::kExponentialZiggurat, [](double x) { return std::exp(-x); });
+  check(from_bits::kNormalZiggurat, [](double x) { return std::exp(-x * x / 2); });
 }
 
 TEST_CASE("no two streams are alike") {
@@ -47,7 +47,7 @@ TEST_CASE("the first draws of neighbouring replications are uncorrelated") {
   double products = 0;
   double previous = 0;
   for (std::uint64_t replication = 1; replication <= kRuns; ++replication) {
-    const double centred = Stream("Door#0", {1, replication}).ready_exponential() - 1;
+    const double centred = Stream("Door#0", {1, replication}).exponential() - 1;
     products += centred * std::exchange(previous, centred);
   }
   CHECK(std::abs(products) < 5 * std::sqrt(kRuns));

@@ -31,7 +31,7 @@ CalendarType NewCalendar(const Times& times, const Values& values, double period
 
 inline double Value(const CalendarType& calendar) { return calendar->value(); }
 inline double NextArrival(Stream& at, const CalendarType& calendar) {
-  return calendar->delay_until(at.ready_exponential());
+  return calendar->delay_until(at.exponential());
 }
 
 }  // namespace csim::lang
