@@ -77,7 +77,8 @@ void Emitter::process_struct(const Process& process) {
   out_.move_to(tokens_[process.name]);
   if (can_be_allocated(process))
     add(" inline csim::Ref<{}> {}();", name, struct_name("make", process));
-  add(" {} csim::Ref<{}> {}(double csim_delay{}", is_small() ? "inline" : "[[gnu::noinline]]", name,
+  add(" {} csim::Ref<{}> {}(double csim_delay{}",
+      is_small() ? "[[gnu::always_inline]] inline" : "[[gnu::noinline]]", name,
       struct_name("start", process), parameters.empty() ? "" : ", ");
   parameter_list(parameters, true);
   add(");");

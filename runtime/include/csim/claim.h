@@ -38,12 +38,12 @@ struct Claim final : Tie, Pooled, Link {
 
   static constexpr const char* kNoun = "claim";
 
-  Claim(Resource& of, Process& by, const Request& request, std::uint64_t ticket)
+  Claim(Resource& of, Process& by, const Request& request)
       : Tie(&kTypeTag<Claim>),
         resource(of),
         process(by),
         priority(request.priority.value),
-        arrival(ticket),
+        arrival(record_header().serial),
         units(request.units.value),
         preempted(request.preempted) {}
 
@@ -57,12 +57,14 @@ struct Claim final : Tie, Pooled, Link {
   Claim* sibling = this;  // a ring of the claims that are granted together
   double priority;
   std::uint64_t arrival;
-  double queued_since = 0;
+  double queued_since;
   int units;
   int unwoken = 0;  // those of its units that ended the process's latest wait
   int preempted;
   Stage stage = Stage::kAsked;
   bool may_evict = true;
+  bool may_merge = false;  // the process may have other units of the resource
+  bool is_spared = false;  // an eviction passed it over while an interrupt ran its destructors
 };
 
 // Claims by priority, highest first.
@@ -96,6 +98,11 @@ void for_each_claim(const Process& process, Visit visit) {
   for (Tie* tie = process.first_tie(); tie != nullptr; tie = tie->next_tie()) {
     if (auto* const claim = tie->as<Claim>()) visit(*claim);
   }
+}
+
+// The process begins a new wait, so an interrupt can no longer undo its earlier grants.
+inline void keep_grants(const Process& process) {
+  for_each_claim(process, [](Claim& held) { held.unwoken = 0; });
 }
 
 }  // namespace csim

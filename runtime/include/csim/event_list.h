@@ -2,44 +2,24 @@
 
 // The clock and the events ahead of it, ordered by time and then by their `order` stamps.
 //
-// The earliest events are one sorted list, the front; a handful needs nothing more. Beyond that,
-// time is cut into ticks so short that few hold two events. The near ticks form a ring of sorted
-// lists, with a bitmap of those in use, and refill the front several at a time, so that a step need
-// not wait for the search. Later events lie unsorted in a coarse wheel, which feeds the ring. An
-// event that would have to walk far in a list goes to a heap instead, so a bad tick length costs
-// O(log n) at worst until the next review, which measures the pace of events and rebuilds to suit.
+// A handful lies in `few_`, and nothing else is then in use. Beyond that, time is cut into ticks so
+// short that few hold two events. The near ticks form a ring of sorted lists, with a bitmap of
+// those in use. Several at a time move to the front, a sorted list, so that a step need not wait
+// for the search. Later events lie unsorted in a coarse wheel, which feeds the ring. An event that
+// would have to walk far in a list goes to a heap instead, so a bad tick length costs O(log n) at
+// worst until the next review, which measures the pace of events and rebuilds to suit.
 //
 // By tick: front < cursor_ <= ring < ring_end_ <= wheel. The heap may hold any.
 
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <vector>
 
-#include "csim/list.h"
+#include "csim/event.h"
+#include "csim/few_events.h"
 
 namespace csim {
-
-inline constexpr double kNever = std::numeric_limits<double>::infinity();
-
-struct Event : Link {
-  // kOutside is any list of the event list's user. An event stays kRing when it moves to the front.
-  enum class Home : std::uint8_t { kNone, kOutside, kFront, kRing, kWheel, kUnsorted, kHeap };
-
-  Event() {}  // NOLINT(modernize-use-equals-default): the rest is written when it is scheduled
-
-  bool precedes(const Event& other) const {
-    return time < other.time || (time == other.time && order < other.order);
-  }
-  Event& next() const { return *static_cast<Event*>(next_link); }
-  Event& previous() const { return *static_cast<Event*>(previous_link); }
-
-  double time;
-  std::uint64_t order;
-  std::uint32_t slot;  // which list of the ring or wheel, or where in the heap
-  Home home = Home::kNone;
-};
 
 class EventList {
  public:
@@ -50,7 +30,7 @@ class EventList {
   constexpr const double& now() const { return now_; }
   // No event may be due before `time`.
   void move_clock(double time) {
-    now_ = time;
+    now_ = time + 0.0;  // never -0
     tied_ = true;
   }
   // False only if no event in this list is due now.
@@ -62,35 +42,37 @@ class EventList {
   }
   // `time` is after now, or may_be_tied() holds. An event at kNever is never taken.
   [[gnu::always_inline]] void insert(Event& event, double time) {
-    stamp(event, time);
-    if (++size_ <= front_only_up_to_) {
-      insert_among_few(event, time);
+    if (const std::size_t others = size_++; others < few_up_to_) {
+      few_.insert(event, time, others);
+      stamp(event, time);
     } else {
+      stamp(event, time);
       insert_by_tick(event, time);
     }
   }
   // Inserts an event that has a stamp already, for now or later.
   void reinsert(Event& event) noexcept;
-  // Takes the event out of whichever list holds it, if any.
+  // The event is in this list, or in none.
   void remove(Event& event) {
     if (event.home == Event::Home::kNone) return;
-    if (event.home == Event::Home::kRing) {
+    if (event.home == Event::Home::kRing) [[likely]] {
       unlink_from_ring(event);
-      --size_;
     } else {
       remove_elsewhere(event);
     }
     event.home = Event::Home::kNone;
+    --size_;
   }
 
-  // Moves the clock to `time`, which is after now, if an event then would be the very next one
-  // taken.
-  [[gnu::always_inline]] bool skip_to(double time) {
-    const Event& first = front_.next();
-    if (first.time <= time || time > gate_ || (&first == &front_ && size_ != 0)) return false;
+  // True only if an event at `time`, which is after now, would be the very next one taken.
+  [[gnu::always_inline]] bool is_next(double time) const {
+    if (few_.first_time() <= time) return false;
+    return (few_up_to_ != 0 || time < front_.next().time) && time <= gate_;
+  }
+  // Stands for inserting and taking an event that is_next().
+  void skip_to(double time) {
     now_ = time;
     tied_ = false;
-    return true;
   }
 
   // Nothing later than this finite time is taken.
@@ -100,6 +82,7 @@ class EventList {
   }
   // Takes the first event, if any lies within the horizon, and moves the clock to it.
   [[gnu::always_inline]] Event* take() {
+    if (few_.first_time() <= gate_) return take_of_few();
     Event& event = front_.next();
     if (!(event.time <= gate_)) [[unlikely]] {
       return take_slowly();
@@ -108,8 +91,9 @@ class EventList {
     front_.next_link = &next;
     next.previous_link = &front_;
     tied_ = next.time <= event.time;
-    finish_taking(event);
-    if (&next == &front_ && front_only_up_to_ == 0) refill_front();
+    finish_taking(event, event.time);
+    ++taken_;
+    if (&next == &front_) refill_front();
     return &event;
   }
   // kNever if there is no event.
@@ -123,20 +107,20 @@ class EventList {
     Event* event;
   };
 
-  static constexpr std::size_t kFew = 6;
   static constexpr double kLastTick = 0x1p62;
 
-  [[gnu::always_inline]] void insert_among_few(Event& event, double time) {
-    event.home = Event::Home::kFront;
-    Event* later = &front_.next();
-    while (later->time <= time) later = &later->next();
-    event.link_before(*later);
+  [[gnu::always_inline]] Event* take_of_few() {
+    Event& event = *few_.first();
+    const double time = few_.first_time();
+    few_.pop_first();
+    tied_ = few_.first_time() <= time;
+    finish_taking(event, time);
+    return &event;
   }
-  void finish_taking(Event& event) {
+  void finish_taking(Event& event, double time) {
     event.home = Event::Home::kNone;
-    now_ = event.time;
+    now_ = time;
     --size_;
-    ++taken_;
   }
   void update_gate() { gate_ = unsorted_.empty() && heap_.empty() ? horizon_ : -kNever; }
 
@@ -179,6 +163,7 @@ class EventList {
   // Across a call that cannot throw, g++ keeps the caller's values in registers.
   void insert_in_front(Event& event) noexcept;
   void share_tick(Event& event) noexcept;
+  void outgrow_few(Event& event);
   void insert_in_wheel(Event& event) noexcept;
   [[gnu::cold]] void set_aside(Event& event) noexcept;
   void remove_elsewhere(Event& event) noexcept;
@@ -205,13 +190,14 @@ class EventList {
   double pace_of_gathered() const;
   void rebuild(double pace);
 
-  double now_ = 0;
   double gate_ = 0;  // the horizon, or -kNever while the front alone cannot tell what is first
+  double now_ = 0;
   std::uint64_t stamps_ = 0;
   std::size_t size_ = 0;
-  std::size_t front_only_up_to_ = kFew;  // 0 once there are ticks
-  std::size_t taken_ = 0;                // since the last review
+  std::size_t few_up_to_ = FewEvents().width();  // 0 while they are many
+  std::size_t taken_ = 0;                        // since the last review
   bool tied_ = false;
+  FewEvents few_;
   Event front_;  // the sentinel, whose time is NaN and thus ends every search
 
   double ticks_per_time_ = 1;

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "csim/event_list.h"
+#include "csim/event.h"
 #include "csim/queue.h"
 #include "csim/record.h"
 
@@ -88,7 +88,7 @@ class Process : public Pooled {
   Process() {}  // NOLINT(modernize-use-equals-default): T() must not zero the event
   // Runs behind the destructors of the fields, which may thus still use what the process holds.
   ~Process() {
-    if (ties_ != nullptr || inbox_ != nullptr) end_belongings();
+    if (ties_ != nullptr || inbox_ != nullptr || !mail_.empty()) end_belongings();
   }
 
   ProcessState resume_state() const { return state_; }
@@ -101,7 +101,7 @@ class Process : public Pooled {
   // Its phase's name, or "" if the type gives none.
   const char* phase_name() const;
   // Whether its inbox holds a job.
-  bool has_mail() const { return inbox_ != nullptr && inbox_->length() > 0; }
+  bool has_mail() const { return !mail_.empty() || (inbox_ != nullptr && inbox_->length() > 0); }
   // Whether its latest wait has a timeout that an activation without a job leaves running.
   bool keeps_deadline() const { return keeps_deadline_; }
 
@@ -132,17 +132,18 @@ class Process : public Pooled {
   void end_belongings();
 
   [[no_unique_address]] Event event_;  // first, so that a list's event is its process
-  Status status_ = Status::kRunning;   // while it is constructed, so that nothing can wake it
   Cause cause_ = Cause::kStart;
-  std::uint8_t diversions_ = 0;
+  Status status_ = Status::kRunning;  // while it is constructed, so that nothing can wake it
+  bool keeps_deadline_ = false;
   ProcessState state_ = 0;
   std::uint16_t dispatch_index_ = 0;
-  bool keeps_deadline_ = false;
+  std::uint8_t diversions_ = 0;
+  Mailbox mail_;  // empty once there is an inbox
   Queue* inbox_ = nullptr;
   Tie* ties_ = nullptr;
   // The timeout of an Await, kept for when an activation brings no job.
-  double deadline_ = 0;
-  std::uint64_t deadline_order_ = 0;
+  double deadline_;
+  std::uint64_t deadline_order_;
 };
 
 static_assert(sizeof(RecordHeader) + sizeof(Process) <= 128);
@@ -155,6 +156,7 @@ class AnyPopulation : public Pool {
   }
 
   const char* ending() const override { return "ended"; }
+  bool holds_processes() const override { return true; }
   virtual void step(Process& process) = 0;
   virtual void unwind(Process& process) = 0;
   virtual const char* phase_name(ProcessState state) const = 0;

@@ -14,14 +14,18 @@ class Job : public Pooled {
 
   Job() {}  // NOLINT(modernize-use-equals-default): the rest is written when it is queued
 
-  Queue* current_queue() const { return queue_; }
+  // Its queue, the process in whose mailbox it lies, or null.
+  Pooled* current_holder() const { return holder_; }
 
  private:
+  friend class Mailbox;
   friend class Queue;
   friend class QueueListener;
 
+  static Job* of(Link* link) { return reinterpret_cast<Job*>(link); }
+
   Link link_;  // first, so that a list's link is its job
-  Queue* queue_ = nullptr;
+  Pooled* holder_ = nullptr;
   double queued_since_;
   double queued_priority_;
 };
@@ -70,13 +74,13 @@ class Queue : public Pooled {
   ~Queue();
 
   int length() const { return length_; }
-  Job* first_job() const { return job_of(jobs_.first()); }
-  Job* last_job() { return job_of(all_jobs().last()); }
-  Job* job_after(const Job& job) { return job_of(all_jobs().after(job.link_)); }
-  Job* job_before(const Job& job) { return job_of(all_jobs().before(job.link_)); }
+  Job* first_job() const { return Job::of(jobs_.first()); }
+  Job* last_job() { return Job::of(all_jobs().last()); }
+  Job* job_after(const Job& job) { return Job::of(all_jobs().after(job.link_)); }
+  Job* job_before(const Job& job) { return Job::of(all_jobs().before(job.link_)); }
 
   static void check_unqueued(const Job& job) {
-    if (job.queue_ != nullptr) [[unlikely]] {
+    if (job.holder_ != nullptr) [[unlikely]] {
       fail_queued_twice(job);
     }
   }
@@ -98,11 +102,11 @@ class Queue : public Pooled {
   }
   // The queue must not be empty.
   Job& pop_front() {
-    if (has_listeners()) return announce_and_take_out(*job_of(&jobs_.front()));
-    return dismiss(*job_of(&jobs_.pop_front()));
+    if (has_listeners()) return announce_and_take_out(*Job::of(&jobs_.front()));
+    return dismiss(*Job::of(&jobs_.pop_front()));
   }
   void remove(Job& job) {
-    if (job.queue_ != this) [[unlikely]] {
+    if (job.holder_ != this) [[unlikely]] {
       fail_absent(job);
     }
     announce_and_take_out(job);
@@ -132,8 +136,6 @@ class Queue : public Pooled {
  private:
   friend class QueueListener;
 
-  static Job* job_of(Link* link) { return reinterpret_cast<Job*>(link); }
-
   const List<Link>& all_jobs() {
     if (has_hidden_jobs_) [[unlikely]] {
       reveal();
@@ -143,11 +145,11 @@ class Queue : public Pooled {
   void reveal();
   void admit(Job& job) {
     check_unqueued(job);
-    job.queue_ = this;
+    job.holder_ = this;
     ++length_;
   }
   Job& dismiss(Job& job) {
-    job.queue_ = nullptr;
+    job.holder_ = nullptr;
     --length_;
     return job;
   }
@@ -190,7 +192,7 @@ class Queue::Iterator {
 
  private:
   static bool is_in(const Queue& queue, const Ref<Job>& job) {
-    return job.alive() && job->current_queue() == &queue;
+    return job.alive() && job->current_holder() == &queue;
   }
   // If it does not, the current job has been taken out and put back elsewhere.
   bool keeps_a_neighbour(Queue& queue) const {
@@ -210,9 +212,28 @@ class Queue::Iterator {
   Ref<Job> next_;
 };
 
+// The jobs sent to a process, for as long as nobody needs them as a queue.
+class Mailbox {
+ public:
+  bool empty() const { return jobs_.empty(); }
+  void add(Job& job, Pooled& owner) {
+    Queue::check_unqueued(job);
+    job.holder_ = &owner;
+    jobs_.push_back(job.link_);
+  }
+  Job& take() {
+    Job& job = *Job::of(&jobs_.pop_front());
+    job.holder_ = nullptr;
+    return job;
+  }
+
+ private:
+  List<Link> jobs_;
+};
+
 // Ends a job that is in no queue.
 inline void dispose_job(Job& job) {
-  if (job.current_queue() != nullptr) [[unlikely]] {
+  if (job.current_holder() != nullptr) [[unlikely]] {
     fail("job-in-queue", "a job that is still in a queue is disposed of; Remove or Seize it first");
   }
   job.record_header().pool->destroy(job);

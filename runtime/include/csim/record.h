@@ -53,6 +53,7 @@ class Pool : public Layer {
   const char* noun() const { return noun_; }
   // How a message says that a record is no more.
   virtual const char* ending() const { return "been disposed of"; }
+  virtual bool holds_processes() const { return false; }
   const void* type_tag() const { return type_tag_; }
   std::vector<Pooled*> living() const;
 

@@ -4,6 +4,9 @@
 // release, a withdrawal, a change of capacity, a new first) ends with serve(), so between two
 // calls the first in line never fits. Units change hands in serve() itself, and the process wakes
 // later; thus no newcomer can slip in between.
+//
+// Asking, releasing and serving a patient line are inline, and take the simulation as an argument,
+// since a compiled model knows its address.
 
 #include <span>
 #include <string>
@@ -44,22 +47,22 @@ class ResourceStatistics final : public Statistic {
   friend class Resource;
   friend struct Claim;
 
-  // Each is a level integrated over time.
+  // Units times time. Overtime is busy and not idle, so it counts as offered.
   struct Areas {
     double busy = 0;
-    double offered = 0;
-    double queued = 0;
+    double idle = 0;
   };
 
-  Areas areas_at(double now) const;
-  void catch_up(double now);
+  Areas areas_at(const Resource& resource, double now) const;
+  double time_in_line(double now) const;
 
   const Resource& resource_;
   double since_;
   Areas areas_;
-  double waited_ = 0;
-  double grants_ = 0;
-  double abandoned_ = 0;
+  double waited_ = 0;          // by those who were granted
+  double queued_besides_ = 0;  // by those who gave up, less all that lies before cleared_at_
+  std::int64_t grants_ = 0;
+  std::int64_t abandoned_ = 0;
   double cleared_at_;
   Level charted_line_;  // fed only if the run keeps histories
   bool is_charted_;
@@ -74,8 +77,9 @@ class Resource final : public Pooled, private Calendar::Follower {
   ~Resource();
 
   // Returns false if the running process has the units at once. Else its step has ended.
-  bool acquire(Process& process, ProcessState next, const Request& request = {});
-  void release_all(Process& process);
+  bool acquire(Simulation& simulation, Process& process, ProcessState next,
+               const Request& request = {});
+  void release_all(Simulation& simulation, Process& process);
   void release(Process& process, Units units);
   void set_capacity(Units capacity);
   // Ends a resource that nobody holds or waits for.
@@ -105,26 +109,37 @@ class Resource final : public Pooled, private Calendar::Follower {
     return read(value);
   }
   bool fits(int units) const { return units <= capacity_ - in_use_; }
+  Claim& new_claim(Process& process, const Request& request);
+  void drop(Claim& claim, Process& process);
   Claim* holding_of(const Process& process) const;
   Claim& required_holding(const Process& process) const;
-  void before_change();
-  void enter_line(Claim& claim);
+  void announce_change();
+  void before_change(double now);
+  void enter_line(Claim& claim, double now);
+  void count_in_line(Claim& claim, double now);
   void leave_line(Claim& claim);
   void chart_line();
   void hold(Claim& claim, int unwoken);
-  void take_back(Claim& claim, int units);
+  void merge_holdings(Claim& claim) noexcept;
+  void take_back(Claim& claim, int units, double now);
   void give_up(Claim& claim);
+  void serve(Simulation& simulation);
   void serve();
-  void grant(Claim& claim);
+  void grant(Claim& claim, int unwoken, double now);
+  void grant_and_wake(Claim& claim);
   bool evict_for(Claim& claim);
   std::vector<Claim*>& victims_for(const Claim& claim);
   int highest_capacity() const;
+
+  [[noreturn, gnu::cold]] void fail_not_held(const Process& process) const;
+  [[noreturn, gnu::cold]] void fail_no_units() const;
 
   void change_to(double value) override;
   void settle() override { serve(); }
   bool awaits_change() const override;
 
   Resources& layer_;
+  PoolOf<Claim>& claims_;
   const double& now_;
   int capacity_;
   int in_use_ = 0;
@@ -136,20 +151,6 @@ class Resource final : public Pooled, private Calendar::Follower {
   ClaimLine holders_;  // only if it is preemptive
   Calendar* calendar_;
 };
-
-// A unit in overtime counts as offered.
-inline ResourceStatistics::Areas ResourceStatistics::areas_at(double now) const {
-  const double span = now - since_;
-  const int busy = resource_.in_use_;
-  const int offered = busy > resource_.capacity_ ? busy : resource_.capacity_;
-  return {areas_.busy + span * busy, areas_.offered + span * offered,
-          areas_.queued + span * resource_.waiting_};
-}
-
-inline void ResourceStatistics::catch_up(double now) {
-  areas_ = areas_at(now);
-  since_ = now;
-}
 
 class Resources : public Layer {
  public:
@@ -171,8 +172,6 @@ class Resources : public Layer {
   friend class Resource;
   friend class ResourceStatistics;
 
-  Claim& new_claim(Resource& resource, Process& process, const Request& request);
-  void drop(Claim& claim);
   bool serve_or_block(Claim& claim, ProcessState next);
   bool grant_jointly(Claim& claim);
   void wake(Process& process, Claim::Stage stage);
@@ -182,11 +181,153 @@ class Resources : public Layer {
   PoolOf<Claim>& claims_;
   PoolOf<Resource>& resources_;
   ResourceObserver* observer_ = nullptr;
-  std::uint64_t arrivals_ = 0;
   Process* asker_ = nullptr;  // the running process, while its request is neither granted nor left
   std::vector<Ref<Resource>> pending_;  // lines to serve, in a loop rather than by recursion
   bool is_serving_pending_ = false;
   std::vector<Claim*> victims_;
 };
+
+inline ResourceStatistics::Areas ResourceStatistics::areas_at(const Resource& resource,
+                                                              double now) const {
+  const double span = now - since_;
+  const int idle = resource.capacity_ - resource.in_use_;
+  return {areas_.busy + span * resource.in_use_, areas_.idle + span * (idle > 0 ? idle : 0)};
+}
+
+[[gnu::always_inline]] inline void Resource::announce_change() {
+  if (layer_.observer_ != nullptr) [[unlikely]] {
+    layer_.observer_->changing(*this);
+  }
+  watched_.note_change();
+}
+
+// Comes ahead of any change in its units.
+[[gnu::always_inline]] inline void Resource::before_change(double now) {
+  announce_change();
+  statistics_.areas_ = statistics_.areas_at(*this, now);
+  statistics_.since_ = now;
+}
+
+[[gnu::always_inline]] inline void Resource::enter_line(Claim& claim, double now) {
+  line_.add(claim);
+  count_in_line(claim, now);
+}
+
+[[gnu::always_inline]] inline void Resource::count_in_line(Claim& claim, double now) {
+  claim.queued_since = now;
+  ++waiting_;
+  if (statistics_.is_charted_) [[unlikely]]
+    chart_line();
+}
+
+[[gnu::always_inline]] inline void Resource::leave_line(Claim& claim) {
+  line_.remove(claim);
+  --waiting_;
+  if (statistics_.is_charted_) [[unlikely]]
+    chart_line();
+}
+
+[[gnu::always_inline]] inline Claim& Resource::new_claim(Process& process, const Request& request) {
+  const bool holds_some = holding_of(process) != nullptr;
+  Claim& claim = claims_.make(*this, process, request);
+  claim.may_merge = holds_some;
+  process.add_tie(claim);
+  if (layer_.observer_ != nullptr) [[unlikely]] {
+    layer_.observer_->asked(claim);
+  }
+  return claim;
+}
+
+inline void Resource::drop(Claim& claim, Process& process) {
+  process.remove_tie(claim);
+  claims_.recycle(claim.record_header());
+}
+
+inline Claim* Resource::holding_of(const Process& process) const {
+  for (Tie* tie = process.first_tie(); tie != nullptr; tie = tie->next_tie()) {
+    auto* const claim = tie->as<Claim>();
+    if (claim != nullptr && &claim->resource == this && claim->stage == Claim::Stage::kHeld)
+        [[likely]] {
+      return claim;
+    }
+  }
+  return nullptr;
+}
+
+inline Claim& Resource::required_holding(const Process& process) const {
+  Claim* const claim = holding_of(process);
+  if (claim == nullptr) fail_not_held(process);
+  return *claim;
+}
+
+// The claim becomes the process's holding.
+[[gnu::always_inline]] inline void Resource::hold(Claim& claim, int unwoken) {
+  in_use_ += claim.units;
+  ++statistics_.grants_;
+  claim.unwoken = unwoken;
+  if (claim.may_merge) [[unlikely]]
+    merge_holdings(claim);
+  claim.stage = Claim::Stage::kHeld;
+  if (is_preemptive_) [[unlikely]] {
+    holders_.add(claim);
+  }
+}
+
+// Someone has called before_change() at this instant.
+[[gnu::always_inline]] inline void Resource::grant(Claim& claim, int unwoken, double now) {
+  leave_line(claim);
+  statistics_.waited_ += now - claim.queued_since;
+  hold(claim, unwoken);
+}
+
+// Leaves the claim tied, even if it has no units left.
+[[gnu::always_inline]] inline void Resource::take_back(Claim& claim, int units, double now) {
+  before_change(now);
+  in_use_ -= units;
+  claim.units -= units;
+  if (claim.units == 0 && is_preemptive_) [[unlikely]]
+    holders_.remove(claim);
+}
+
+// As serve(), which is left the rarer cases.
+[[gnu::always_inline]] inline void Resource::serve(Simulation& simulation) {
+  if (is_preemptive_) [[unlikely]]
+    return serve();
+  while (fits(1) && waiting_ > 0) {
+    Claim& first = line_.claims().front();
+    if (first.is_joint()) [[unlikely]]
+      return serve();
+    if (!fits(first.units)) return;
+    grant(first, first.units, simulation.now());
+    simulation.wake_last(first.process, Cause::kGrant);
+  }
+}
+
+[[gnu::always_inline]] inline bool Resource::acquire(Simulation& simulation, Process& process,
+                                                     ProcessState next, const Request& request) {
+  if (request.units.value == 0) fail_no_units();
+  keep_grants(process);
+  Claim& claim = new_claim(process, request);
+  const bool has_room = fits(request.units.value);
+  if (has_room && waiting_ == 0) {
+    before_change(simulation.now());
+    hold(claim, 0);
+    return false;
+  }
+  announce_change();
+  enter_line(claim, simulation.now());
+  if ((is_preemptive_ || has_room) && &line_.claims().front() == &claim) [[unlikely]] {
+    return layer_.serve_or_block(claim, next);
+  }
+  Simulation::block(process, next);
+  return true;
+}
+
+[[gnu::always_inline]] inline void Resource::release_all(Simulation& simulation, Process& process) {
+  Claim& claim = required_holding(process);
+  take_back(claim, claim.units, simulation.now());
+  drop(claim, process);
+  serve(simulation);
+}
 
 }  // namespace csim

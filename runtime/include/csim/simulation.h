@@ -17,6 +17,7 @@
 #include "csim/owned.h"
 #include "csim/process.h"
 #include "csim/queue.h"
+#include "csim/ready_list.h"
 #include "csim/record.h"
 
 namespace csim {
@@ -139,11 +140,12 @@ class Simulation {
       if (!(delay >= 0)) fail_delay(delay);
       return go_on(process, next);
     }
-    if (needs_watching(process)) [[unlikely]] {
-      schedule_slowly(process, Cause::kDelay, delay);
+    if (process.diversions_ != 0) [[unlikely]] {
+      delay_diverted(process, delay);
       return false;
     }
-    if (ready_.empty() && events_.skip_to(time)) {
+    if (ready_.empty() && events_.is_next(time) && unwatched_steps_ != 0) {
+      events_.skip_to(time);
       steps_at_this_time_ = 0;
       return true;
     }
@@ -163,7 +165,7 @@ class Simulation {
   }
   void passivate(Process& process, State next) {
     wait_as(Status::kPassive, process, next);
-    link_outside(process);
+    process.event_.home = Event::Home::kPassive;
     passive_.push_back(process.event_);
   }
   // Waits for an activation, which send() brings.
@@ -171,12 +173,13 @@ class Simulation {
   // As await, but wakes with Cause::kTimeout at `deadline` unless it is activated first.
   [[gnu::always_inline]] void await_until(Process& process, State next, double deadline) {
     await(process, next);
-    set_kept_timeout(process, deadline);
+    set_timeout(process, deadline);
   }
   // As await_until, for a wait that goes on if an activation brings no job.
   [[gnu::always_inline]] void await_job_until(Process& process, State next, double deadline) {
     await_until(process, next, deadline);
     process.keeps_deadline_ = true;
+    keep_deadline(process);
   }
   // Takes up the last await_job_until again, as if the activation had not come.
   void await_again(Process& process) { await_deadline_of(process, process); }
@@ -203,22 +206,26 @@ class Simulation {
   void activate_all();
   void kill(Process& process);
 
+  // Its mail as a queue, which is made when it is first asked for.
   Queue& inbox(Process& process) {
-    if (process.inbox_ == nullptr) [[unlikely]] {
-      process.inbox_ = make_inbox_(*this, process);
-    }
-    return *process.inbox_;
+    return process.inbox_ != nullptr ? *process.inbox_ : open_inbox(process);
   }
+  // Null if it is in none.
+  Queue* queue_of(const Job& job);
   [[gnu::always_inline]] void send(Job& job, Process& process) {
-    Queue* const inbox = process.inbox_;
-    if (inbox == nullptr || inbox->has_listeners() || process.diversions_ != 0) [[unlikely]] {
+    if (process.inbox_ != nullptr || unwatched_steps_ == 0) [[unlikely]] {
       return send_slowly(job, process);
     }
-    inbox->push_back(job);
+    process.mail_.add(job, process);
     activate(process);
   }
   // The process must have mail.
-  static Job& receive(Process& process) { return process.inbox_->pop_front(); }
+  static Job& receive(Process& process) {
+    if (process.mail_.empty()) [[unlikely]] {
+      return process.inbox_->pop_front();
+    }
+    return process.mail_.take();
+  }
 
   // For layers, from here on.
   static void block(Process& process, State next) { wait_as(Status::kBlocked, process, next); }
@@ -230,9 +237,8 @@ class Simulation {
     if (!(deadline <= now())) fail_delay(deadline);
     enqueue_now(process);
   }
-  // As set_timeout, and keeps it for await_again.
-  [[gnu::always_inline]] void set_kept_timeout(Process& process, double deadline) {
-    set_timeout(process, deadline);
+  // Notes the timeout that has just been set, for await_again.
+  static void keep_deadline(Process& process) {
     process.deadline_ = process.event_.time;
     process.deadline_order_ = process.event_.order;
   }
@@ -264,7 +270,11 @@ class Simulation {
   }
   // As schedule, but leaves status and cause alone and asks no tie.
   void enqueue(Process& process, double time);
-  void unschedule(Process& process) { events_.remove(process.event_); }
+  [[gnu::always_inline]] void unschedule(Process& process) {
+    Event& event = process.event_;
+    if (event.home == Event::Home::kNone) return;
+    event.home > Event::Home::kReady ? events_.remove(event) : unlist(event);
+  }
   // Whether its delay or timeout is running, and the time for which that is set.
   static bool has_timer(const Process& process);
   double timer(const Process& process) const;
@@ -319,7 +329,6 @@ class Simulation {
     process.state_ = next;
     process.keeps_deadline_ = false;
   }
-  static void link_outside(Process& process) { process.event_.home = Event::Home::kOutside; }
   bool needs_watching(const Process& process) const {
     return unwatched_steps_ == 0 || process.diversions_ != 0;
   }
@@ -336,7 +345,6 @@ class Simulation {
   }
   void enqueue_first(Process& process) {
     process.event_.order = 0;  // ahead of all that has a stamp
-    link_outside(process);
     ready_.push_front(process.event_);
   }
   [[gnu::always_inline]] void enqueue_now(Process& process) {
@@ -344,7 +352,6 @@ class Simulation {
     if (events_.may_be_tied()) [[unlikely]] {
       return events_.reinsert(process.event_);
     }
-    link_outside(process);
     ready_.push_back(process.event_);
   }
   [[gnu::always_inline]] Process* take_next() {
@@ -377,7 +384,9 @@ class Simulation {
   bool ring_due_alarms();
   bool anyone_awaits_time();
   void watch_step(Process& process);
-  void schedule_slowly(Process& process, Cause cause, double delay);
+  void unlist(Event& event) noexcept;
+  void delay_diverted(Process& process, double delay);
+  Queue& open_inbox(Process& process);
   void send_slowly(Job& job, Process& process);
   void start_slowly(Process& process, double delay);
   static bool offer_to_ties(Process& process, double delay);
@@ -385,8 +394,8 @@ class Simulation {
   [[noreturn, gnu::cold]] static void fail_outside_step(const char* action);
   [[noreturn, gnu::cold]] void fail_standstill() const;
 
+  ReadyList ready_;
   EventList events_;
-  List<Event> ready_;
   Process* current_ = nullptr;
   std::uint64_t steps_at_this_time_ = 0;
   // From this many steps at one time on, each goes through the loop and watch_step().

@@ -27,7 +27,7 @@ EventList::EventList() {
 
 void EventList::reinsert(Event& event) noexcept {
   tied_ = tied_ || event.time == now_;
-  ++size_ <= front_only_up_to_ ? insert_in_front(event) : insert_by_tick(event, event.time);
+  ++size_ <= few_up_to_ ? few_.insert_by_order(event) : insert_by_tick(event, event.time);
 }
 
 void EventList::insert_in_front(Event& event) noexcept {
@@ -55,7 +55,19 @@ void EventList::share_tick(Event& event) noexcept {
   head = heads[static_cast<std::size_t>(is_first)];
 }
 
+void EventList::outgrow_few(Event& event) {
+  if (few_up_to_ < FewEvents::kMost) {
+    few_.widen();
+    few_up_to_ = few_.width();
+    return few_.insert_by_order(event);
+  }
+  few_up_to_ = 0;
+  for (; few_.first() != nullptr; few_.pop_first()) set_aside(*few_.first());
+  set_aside(event);
+}
+
 void EventList::insert_in_wheel(Event& event) noexcept {
+  if (few_up_to_ != 0) return outgrow_few(event);
   if (ring_end_ == 0 || event.time == kNever) return set_aside(event);
   event.slot =
       static_cast<std::uint32_t>((tick_of(event.time) >> wheel_shift_) & (wheel_.size() - 1));
@@ -76,12 +88,12 @@ void EventList::set_aside(Event& event) noexcept {
   event.home = Event::Home::kUnsorted;
   unsorted_.push_back(event);
   gate_ = -kNever;
-  front_only_up_to_ = 0;
 }
 
 void EventList::remove_elsewhere(Event& event) noexcept {
-  if (event.home != Event::Home::kOutside) --size_;
-  if (event.home == Event::Home::kWheel) {
+  if (event.home == Event::Home::kFew) {
+    few_.remove(event);
+  } else if (event.home == Event::Home::kWheel) {
     unlink_from_wheel(event);
   } else if (event.home == Event::Home::kHeap) {
     heap_[event.slot].event = nullptr;
@@ -119,8 +131,10 @@ double EventList::first_time() {
 Event* EventList::take_slowly() {
   Event* const event = first();
   if (event == nullptr || event->time > horizon_) return nullptr;
+  if (event->home == Event::Home::kFew) return take_of_few();
   event->home == Event::Home::kHeap ? pop_heap() : event->unlink();
-  finish_taking(*event);
+  finish_taking(*event, event->time);
+  ++taken_;
   if (&front_.next() == &front_ && ring_end_ != 0) refill_front();
   tied_ = front_.next().time <= now_ || (!heap_.empty() && heap_.front().time <= now_);
   update_gate();
@@ -128,7 +142,7 @@ Event* EventList::take_slowly() {
 }
 
 Event* EventList::first() {
-  while (front_only_up_to_ == 0) {
+  while (few_up_to_ == 0) {
     review();
     while (!unsorted_.empty()) push_heap(unsorted_.pop_front());
     while (!heap_.empty() && heap_.front().event == nullptr) pop_heap();
@@ -143,7 +157,7 @@ Event* EventList::first() {
     if (&front_.next() != &front_ || size_ == 0) break;
     cursor_ < feed_at_ ? search_ring() : feed_ring();
   }
-  return &front_.next() == &front_ ? nullptr : &front_.next();
+  return &front_.next() == &front_ ? few_.first() : &front_.next();
 }
 
 // Bit i tells whether tick + i holds an event.

@@ -13,6 +13,7 @@ namespace csim {
 namespace {
 
 constexpr std::size_t kShortestReview = 4096;  // events taken
+constexpr std::size_t kFewAgain = FewEvents::kMost * 2 / 3;
 constexpr double kPaceTolerance = 1.7;
 constexpr std::size_t kSamples = 128;
 constexpr std::size_t kPrefetchDistance = 16;
@@ -45,7 +46,7 @@ void EventList::review() {
   const bool trusted = due && !wasteful && measured > 0;
   const bool off_pace =
       trusted && (measured > pace_ * kPaceTolerance || measured < pace_ / kPaceTolerance);
-  const bool shrunk = size_ < planned_size_ / 4 || size_ <= kFew / 2;
+  const bool shrunk = size_ < planned_size_ / 4 || size_ <= kFewAgain;
   reviewed_at_ = now_;
   taken_ = 0;
   if (outgrown || wasteful || off_pace || shrunk) {
@@ -108,8 +109,9 @@ double EventList::pace_of_gathered() const {
 }
 
 void EventList::rebuild(double pace) {
-  if (size_ <= kFew / 2) {
-    front_only_up_to_ = kFew;
+  if (size_ <= kFewAgain) {
+    few_ = {};
+    few_up_to_ = few_.width();
     feed_at_ = cursor_ = planned_size_ = 0;
     set_ring_end(0);
     size_ = 0;

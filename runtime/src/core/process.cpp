@@ -14,6 +14,7 @@ void Process::add_last_tie(Tie& tie) {
 }
 
 void Process::end_belongings() {
+  while (!mail_.empty()) dispose_job(mail_.take());
   if (inbox_ != nullptr) {
     while (inbox_->length() > 0) dispose_job(inbox_->pop_front());
     inbox_->mark_as_inbox(false);

@@ -141,7 +141,7 @@ void Simulation::fail_standstill() const {
   int named = 1;
   for (Event* other = ready_.first(); other != nullptr && named < kMostNamed; ++named) {
     names += ", " + process_of(other)->process_name();
-    other = ready_.after(*other);
+    other = ReadyList::after(*other);
   }
   fail("zero-time-loop",
        fmt::format("{} steps in a row have left the clock at {}, the last of them by {}; a loop "

@@ -31,7 +31,7 @@ void Simulation::await_deadline_of(Process& waiter, const Process& owner) {
   // What has been scheduled for now since the deadline was set must not overtake it.
   while (due_now && !ready_.empty() && ready_.back().order != 0) {
     Event& later = ready_.back();
-    later.unlink();
+    ready_.remove(later);
     events_.reinsert(later);
   }
 }
@@ -92,12 +92,36 @@ bool Simulation::offer_to_ties(Process& process, double delay) {
   return false;
 }
 
-void Simulation::schedule_slowly(Process& process, Cause cause, double delay) {
-  schedule(process, cause, delay);
+void Simulation::unlist(Event& event) noexcept {
+  event.home == Event::Home::kReady ? ready_.remove(event) : event.unlink();
+  event.home = Event::Home::kNone;
+}
+
+void Simulation::delay_diverted(Process& process, double delay) {
+  schedule(process, Cause::kDelay, delay);
+}
+
+Queue& Simulation::open_inbox(Process& process) {
+  Queue& inbox = *(process.inbox_ = make_inbox_(*this, process));
+  while (!process.mail_.empty()) inbox.push_back(process.mail_.take());
+  return inbox;
+}
+
+Queue* Simulation::queue_of(const Job& job) {
+  Pooled* const holder = job.current_holder();
+  if (holder != nullptr && holder->record_header().pool->holds_processes()) {
+    return &open_inbox(static_cast<Process&>(*holder));
+  }
+  return static_cast<Queue*>(holder);
 }
 
 void Simulation::send_slowly(Job& job, Process& process) {
-  inbox(process).push_back(job);
+  // Observers follow jobs through queues.
+  if (process.inbox_ != nullptr || !observers_.empty()) {
+    inbox(process).push_back(job);
+  } else {
+    process.mail_.add(job, process);
+  }
   activate(process);
 }
 
@@ -110,10 +134,11 @@ bool Simulation::has_timer(const Process& process) {
 }
 
 double Simulation::timer(const Process& process) const {
-  return process.event_.home == Event::Home::kOutside ? now() : process.event_.time;
+  return process.event_.home == Event::Home::kReady ? now() : process.event_.time;
 }
 
 void Simulation::postpone_deadline(Process& process, double pause) {
+  if (!process.keeps_deadline_) return;
   Event stamp;
   events_.stamp(stamp, process.deadline_ + pause);
   process.deadline_ = stamp.time;

@@ -138,7 +138,8 @@ void Interrupts::resume(Process& process, Pauser pauser) {
     simulation_.postpone_deadline(process, simulation_.now() - pause->since);
     simulation_.schedule(process, process.wake_cause(), *step_in);
   } else if (step_in) {
-    simulation_.set_kept_timeout(process, simulation_.now() + *step_in);
+    simulation_.set_timeout(process, simulation_.now() + *step_in);
+    Simulation::keep_deadline(process);
   }
 }
 

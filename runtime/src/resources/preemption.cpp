@@ -25,6 +25,8 @@ std::vector<Claim*>& Resource::victims_for(const Claim& claim) {
        missing > 0 && holder != nullptr && holder->priority < claim.priority;
        holder = holders_.claims().before(*holder)) {
     if (holder->process.run_status() == Status::kRunning || &holder->process == &claim.process) {
+      holder->is_spared =
+          &holder->process != &claim.process && Interrupts::is_being_interrupted(holder->process);
       continue;
     }
     victims.push_back(holder);
@@ -46,21 +48,20 @@ bool Resource::evict_for(Claim& claim) {
   std::vector<std::pair<Ref<Process>, ProcessState>> to_interrupt;
   for (Claim* const victim : victims) {
     const int units = victim->units;
-    take_back(*victim, units);
+    take_back(*victim, units, now_);
     if (victim->preempted >= 0) {
       to_interrupt.emplace_back(victim->process, victim->preempted);
-      layer_.drop(*victim);
+      drop(*victim, victim->process);
       continue;
     }
     victim->units = units;
     victim->stage = Claim::Stage::kEvicted;
-    enter_line(*victim);
+    victim->may_merge = true;
+    line_.add_by_arrival(*victim);
+    count_in_line(*victim, now_);
     interrupts.suspend(victim->process, Interrupts::Pauser::kPreemption);
   }
-  Process& process = claim.process;
-  const Claim::Stage stage = claim.stage;
-  grant(claim);
-  layer_.wake(process, stage);
+  grant_and_wake(claim);
   // Last, since an interrupt runs destructors and serves other lines.
   for (const auto& [victim, next] : to_interrupt) {
     if (victim.alive()) interrupts.interrupt(*victim, next);

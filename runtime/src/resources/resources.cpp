@@ -10,16 +10,6 @@
 namespace csim {
 namespace {
 
-[[noreturn, gnu::cold, gnu::noinline]] void fail_not_held(const Process& process,
-                                                          const Resource& resource) {
-  fail("not-held",
-       process.process_name() + " releases " + resource.name() + ", but holds none of it");
-}
-
-[[noreturn, gnu::cold, gnu::noinline]] void fail_no_units(const Resource& resource) {
-  fail("bad-units", "Acquire asks for 0 units of " + resource.name());
-}
-
 [[gnu::noinline]] void end_preemption(Simulation& simulation, Process& process) {
   simulation.layer<Interrupts>().resume(process, Interrupts::Pauser::kPreemption);
 }
@@ -59,6 +49,7 @@ Ref<Resource> Resources::make(Calendar& capacity, Discipline discipline) {
 
 Resource::Resource(Resources& layer, int capacity, Calendar* calendar, Discipline discipline)
     : layer_(layer),
+      claims_(layer.claims_),
       now_(layer.simulation_.now()),
       capacity_(capacity),
       is_preemptive_(discipline == Discipline::kPreemptive),
@@ -84,106 +75,35 @@ std::string Resource::name() const {
   return statistics_.name().empty() ? record_header().name() : statistics_.name();
 }
 
-void Resource::before_change() {
-  if (layer_.observer_ != nullptr) [[unlikely]] {
-    layer_.observer_->changing(*this);
-  }
-  statistics_.catch_up(now_);
-  watched_.note_change();
+void Resource::fail_not_held(const Process& process) const {
+  fail("not-held", process.process_name() + " releases " + name() + ", but holds none of it");
 }
 
-void Resource::chart_line() {
-  if (statistics_.is_charted_) statistics_.charted_line_.set(now_, waiting_);
-}
+void Resource::fail_no_units() const { fail("bad-units", "Acquire asks for 0 units of " + name()); }
 
-void Resource::enter_line(Claim& claim) {
-  claim.queued_since = now_;
-  claim.stage == Claim::Stage::kEvicted ? line_.add_by_arrival(claim) : line_.add(claim);
-  ++waiting_;
-  chart_line();
-}
-
-void Resource::leave_line(Claim& claim) {
-  line_.remove(claim);
-  --waiting_;
-  chart_line();
-}
-
-Claim* Resource::holding_of(const Process& process) const {
-  for (Tie* tie = process.first_tie(); tie != nullptr; tie = tie->next_tie()) {
-    auto* const claim = tie->as<Claim>();
-    if (claim != nullptr && &claim->resource == this && claim->stage == Claim::Stage::kHeld) {
-      return claim;
-    }
-  }
-  return nullptr;
-}
-
-Claim& Resource::required_holding(const Process& process) const {
-  Claim* const claim = holding_of(process);
-  if (claim == nullptr) fail_not_held(process, *this);
-  return *claim;
-}
+void Resource::chart_line() { statistics_.charted_line_.set(now_, waiting_); }
 
 int Resource::held_by(const Process& process) const {
   const Claim* const claim = holding_of(process);
   return read(claim == nullptr ? 0 : claim->units);
 }
 
-Claim& Resources::new_claim(Resource& resource, Process& process, const Request& request) {
-  Claim& claim = claims_.make(resource, process, request, ++arrivals_);
-  process.add_tie(claim);
-  if (observer_ != nullptr) [[unlikely]] {
-    observer_->asked(claim);
-  }
-  return claim;
-}
-
-void Resources::drop(Claim& claim) {
-  claim.process.remove_tie(claim);
-  claims_.recycle(claim.record_header());
-}
-
-// The claim becomes the process's holding, and takes in the one it had.
-void Resource::hold(Claim& claim, int unwoken) {
-  in_use_ += claim.units;
-  ++statistics_.grants_;
-  claim.unwoken = unwoken;
-  if (Claim* const earlier = holding_of(claim.process)) [[unlikely]] {
+// The claim takes in the holding that its process had.
+void Resource::merge_holdings(Claim& claim) noexcept {
+  if (Claim* const earlier = holding_of(claim.process)) {
     claim.units += earlier->units;
     claim.unwoken += earlier->unwoken;
     claim.arrival = std::min(claim.arrival, earlier->arrival);
     if (is_preemptive_) holders_.remove(*earlier);
-    layer_.drop(*earlier);
+    drop(*earlier, claim.process);
   }
-  claim.stage = Claim::Stage::kHeld;
-  claim.sibling = &claim;
-  if (is_preemptive_) holders_.add(claim);
-}
-
-[[gnu::flatten]] bool Resource::acquire(Process& process, ProcessState next,
-                                        const Request& request) {
-  if (request.units.value == 0) fail_no_units(*this);
-  for_each_claim(process, [](Claim& held) { held.unwoken = 0; });
-  Claim& claim = layer_.new_claim(*this, process, request);
-  before_change();
-  if (waiting_ == 0 && fits(claim.units)) {
-    hold(claim, 0);
-    return false;
-  }
-  enter_line(claim);
-  if (&line_.claims().front() == &claim && (is_preemptive_ || fits(claim.units))) [[unlikely]] {
-    return layer_.serve_or_block(claim, next);
-  }
-  Simulation::block(process, next);
-  return true;
 }
 
 [[gnu::flatten]] bool Resources::acquire_all(Process& process, ProcessState next,
                                              std::span<const Ref<Resource>> resources,
                                              const Request& request) {
-  for (const Ref<Resource>& resource : resources) resource->before_change();
-  for_each_claim(process, [](Claim& held) { held.unwoken = 0; });
+  for (const Ref<Resource>& resource : resources) resource->before_change(simulation_.now());
+  keep_grants(process);
   Claim* first = nullptr;
   for (const Ref<Resource>& resource : resources) {
     // A resource that is named twice gets one claim for both.
@@ -192,7 +112,7 @@ void Resource::hold(Claim& claim, int unwoken) {
       return &part.resource != &*resource;
     };
     if (first != nullptr && !all_parts(*first, merge_or_pass)) continue;
-    Claim& claim = new_claim(*resource, process, request);
+    Claim& claim = resource->new_claim(process, request);
     claim.may_evict = false;
     if (first == nullptr) first = &claim;
     claim.sibling = std::exchange(first->sibling, &claim);
@@ -201,8 +121,13 @@ void Resource::hold(Claim& claim, int unwoken) {
   const bool is_free = all_parts(*first, [](const Claim& part) {
     return part.resource.waiting_ == 0 && part.resource.fits(part.units);
   });
-  all_parts(*first, [is_free](Claim& part) {
-    is_free ? part.resource.hold(part, 0) : part.resource.enter_line(part);
+  all_parts(*first, [&](Claim& part) {
+    if (is_free) {
+      part.sibling = &part;
+      part.resource.hold(part, 0);
+    } else {
+      part.resource.enter_line(part, simulation_.now());
+    }
     return true;
   });
   return !is_free && serve_or_block(*first, next);
@@ -211,6 +136,7 @@ void Resource::hold(Claim& claim, int unwoken) {
 [[gnu::noinline]] bool Resources::serve_or_block(Claim& claim, ProcessState next) {
   Process& process = claim.process;
   asker_ = &process;
+  claim.resource.before_change(simulation_.now());
   claim.resource.serve();
   if (std::exchange(asker_, nullptr) == nullptr) return false;
   Simulation::block(process, next);
@@ -223,10 +149,7 @@ void Resource::serve() {
     if (first.is_joint()) [[unlikely]] {
       if (!layer_.grant_jointly(first)) break;
     } else if (fits(first.units)) {
-      Process& process = first.process;
-      const Claim::Stage stage = first.stage;
-      grant(first);
-      layer_.wake(process, stage);
+      grant_and_wake(first);
     } else if (!is_preemptive_ || !first.may_evict || !evict_for(first)) {
       break;
     }
@@ -234,11 +157,10 @@ void Resource::serve() {
   if (!layer_.pending_.empty()) layer_.serve_pending();
 }
 
-// Someone has called before_change() at this instant.
-void Resource::grant(Claim& claim) {
-  leave_line(claim);
-  statistics_.waited_ += now_ - claim.queued_since;
-  hold(claim, claim.stage == Claim::Stage::kEvicted ? claim.unwoken : claim.units);
+void Resource::grant_and_wake(Claim& claim) {
+  const Claim::Stage stage = claim.stage;
+  grant(claim, stage == Claim::Stage::kEvicted ? claim.unwoken : claim.units, now_);
+  layer_.wake(claim.process, stage);
 }
 
 void Resources::wake(Process& process, Claim::Stage stage) {
@@ -257,8 +179,9 @@ void Resources::wake(Process& process, Claim::Stage stage) {
   };
   if (!all_parts(claim, is_first_and_fits)) return false;
   all_parts(claim, [this](Claim& part) {
-    part.resource.before_change();
-    part.resource.grant(part);
+    part.resource.before_change(simulation_.now());
+    part.sibling = &part;
+    part.resource.grant(part, part.units, simulation_.now());
     if (part.resource.waiting_ > 0) pending_.emplace_back(part.resource);
     return true;
   });
@@ -276,29 +199,14 @@ void Resources::wake(Process& process, Claim::Stage stage) {
   is_serving_pending_ = false;
 }
 
-// Leaves the claim tied, even if it has no units left.
-void Resource::take_back(Claim& claim, int units) {
-  before_change();
-  in_use_ -= units;
-  claim.units -= units;
-  if (claim.units == 0 && is_preemptive_) holders_.remove(claim);
-}
-
-[[gnu::flatten]] void Resource::release_all(Process& process) {
-  Claim& claim = required_holding(process);
-  take_back(claim, claim.units);
-  layer_.drop(claim);
-  serve();
-}
-
 void Resource::release(Process& process, Units units) {
   Claim& claim = required_holding(process);
   if (units.value > claim.units) {
     fail("not-held", fmt::format("{} releases {} units of {}, but holds only {}",
                                  process.process_name(), units.value, name(), claim.units));
   }
-  take_back(claim, units.value);
-  if (claim.units == 0) layer_.drop(claim);
+  take_back(claim, units.value, now_);
+  if (claim.units == 0) drop(claim, claim.process);
   serve();
 }
 
@@ -306,18 +214,23 @@ void Resource::release(Process& process, Units units) {
 void Resource::give_up(Claim& claim) {
   layer_.pending_.emplace_back(*this);
   if (claim.stage == Claim::Stage::kHeld) {
-    take_back(claim, std::exchange(claim.unwoken, 0));
+    take_back(claim, std::exchange(claim.unwoken, 0), now_);
     if (claim.units > 0) return;
   } else {
-    before_change();
+    before_change(now_);
     leave_line(claim);
+    statistics_.queued_besides_ += now_ - claim.queued_since;
     ++statistics_.abandoned_;
   }
-  layer_.drop(claim);
+  drop(claim, claim.process);
 }
 
 // Gives up for all of the process's claims at once, so that serving one line cannot grant another.
 bool Claim::withdraw(Process& /*process*/, Withdrawal why) {
+  if (std::exchange(is_spared, false)) {
+    resource.serve();
+    return true;
+  }
   const bool has_grant = why == Withdrawal::kInterrupt &&
                          process.run_status() == Status::kScheduled &&
                          process.wake_cause() == Cause::kGrant;
@@ -338,9 +251,9 @@ bool Claim::withdraw(Process& /*process*/, Withdrawal why) {
 
 [[gnu::flatten]] void Claim::end(Process& /*process*/) {
   Resource& held = resource;
-  held.take_back(*this, units);
-  held.layer_.claims_.recycle(record_header());
-  held.serve();
+  held.take_back(*this, units, held.now_);
+  held.claims_.recycle(record_header());
+  held.serve(held.layer_.simulation_);
 }
 
 void Resource::set_capacity(Units capacity) {
@@ -349,7 +262,7 @@ void Resource::set_capacity(Units capacity) {
 }
 
 void Resource::change_to(double value) {
-  before_change();
+  before_change(now_);
   capacity_ = static_cast<int>(value);
 }
 

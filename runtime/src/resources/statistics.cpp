@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "csim/resources.h"
 
 namespace csim {
@@ -13,21 +15,32 @@ ResourceStatistics::ResourceStatistics(Resource& resource)
 }
 
 double ResourceStatistics::utilization(double now) const {
-  const Areas areas = areas_at(now);
-  return ratio_or_no_data(areas.busy, areas.offered);
+  const Areas areas = areas_at(resource_, now);
+  return ratio_or_no_data(areas.busy, areas.busy + areas.idle);
+}
+
+// Of those who are still in it.
+double ResourceStatistics::time_in_line(double now) const {
+  double sum = 0;
+  for (const Claim& claim : resource_.line_.claims()) sum += now - claim.queued_since;
+  return sum;
 }
 
 void ResourceStatistics::clear(double now) {
   since_ = cleared_at_ = now;
   areas_ = {};
-  waited_ = grants_ = abandoned_ = 0;
+  waited_ = 0;
+  queued_besides_ = -time_in_line(now);
+  grants_ = abandoned_ = 0;
 }
 
 void ResourceStatistics::report(Results& readings, double now) const {
+  // The area under the line's length is the sum of everybody's time in it.
+  const double queued = std::max(0.0, waited_ + queued_besides_ + time_in_line(now));
   readings.set("utilization", utilization(now));
-  readings.set("queue", ratio_or_no_data(areas_at(now).queued, now - cleared_at_));
-  readings.set("wait", ratio_or_no_data(waited_, grants_));
-  readings.set("abandoned", abandoned_);
+  readings.set("queue", ratio_or_no_data(queued, now - cleared_at_));
+  readings.set("wait", ratio_or_no_data(waited_, static_cast<double>(grants_)));
+  readings.set("abandoned", static_cast<double>(abandoned_));
   readings.set("waiting", resource_.waiting_);
 }
 

@@ -120,7 +120,7 @@ const std::map<std::string, Delays> kDelays = {
 TEST_CASE("the event list agrees with a sorted list") {
   std::uint64_t seed = 0;
   for (const auto& delays : kDelays) {
-    for (const std::size_t size : {2, 5, 9, 100, 3000}) {
+    for (const std::size_t size : {2, 5, 9, 15, 18, 30, 100, 3000}) {
       CAPTURE(delays.first);
       CAPTURE(size);
       CHECK(first_disagreement(size, delays.second, ++seed) == -1);

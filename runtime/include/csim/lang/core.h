@@ -137,7 +137,7 @@ inline JobType First(const QueueType& queue) {
 }
 inline JobType Last(const QueueType& queue) { return JobType::trusted(queue_at(queue).last_job()); }
 inline QueueType QueueOf(const JobType& job) {
-  return QueueType::trusted(job_at(job).current_queue());
+  return QueueType::trusted(simulation.queue_of(job_at(job)));
 }
 // The job that ends an Await. The process must have mail.
 inline JobType receive(Process& process) { return JobType::trusted(&Simulation::receive(process)); }

@@ -35,9 +35,10 @@ ResourceType NewResource(const Handle<C>& capacity, OptionalName name = {}) {
 }
 
 // Each returns whether the step has ended.
-inline bool acquire(Process& process, ProcessState next, const ResourceType& resource,
-                    const Request& request = {}) {
-  return resource->acquire(process, next, request);
+[[gnu::always_inline]] inline bool acquire(Process& process, ProcessState next,
+                                           const ResourceType& resource,
+                                           const Request& request = {}) {
+  return resource->acquire(simulation, process, next, request);
 }
 inline bool acquire(Process& process, ProcessState next, std::span<const ResourceType> resources,
                     const Request& request = {}) {
@@ -48,8 +49,8 @@ inline bool acquire(Process& process, ProcessState next,
   return acquire(process, next, std::span(resources.begin(), resources.size()), request);
 }
 
-inline void Release(const ResourceType& resource) {
-  resource->release_all(simulation.caller("Release"));
+[[gnu::always_inline]] inline void Release(const ResourceType& resource) {
+  resource->release_all(simulation, simulation.caller("Release"));
 }
 inline void Release(const ResourceType& resource, Units units) {
   resource->release(simulation.caller("Release"), units);
