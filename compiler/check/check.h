@@ -14,6 +14,8 @@ struct Order {
   std::size_t job = 0;
   std::size_t queue = 0;
   std::map<const Process*, std::size_t> processes;
+  // Functions that use a struct from further down. Their bodies follow the whole model.
+  std::unordered_set<const Node*> late_functions;
 };
 
 // A model, with all that the checker has found out about it.
@@ -30,10 +32,8 @@ struct Checked {
 
 Checked check(const Model& model, const Source& source, Diagnostics& diagnostics);
 
-// As a fix: how to call the innermost built-in function around `where`, if there is one.
-std::string usage_at(const Checked& checked, const Location& where);
-// The fix for a built-in name at `where`, if that is in a header; else nothing.
-std::string advice_for_header(const Checked& checked, const Location& where);
+// The fix for an error that the C++ compiler has found at `where`, if one is known.
+std::string advise(const Checked& checked, const Location& where, std::string_view error);
 
 // Empty if the routine returns nothing.
 Span result_type(const Tokens& tokens, const Node& routine);

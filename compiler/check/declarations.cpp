@@ -35,12 +35,21 @@ class DeclarationChecker {
           diag::kMissingMain, {checked_.model.file, 1, 1},
           checked_.model.items.empty() ? "the model is empty" : "the model has no main",
           "add 'int main() { Start(...); Simulate(...); }'");
+    } else {
+      check_main(main->second->token);
     }
   }
 
  private:
   void report(const diag::Name& name, TokenId at, std::string message, std::string fix = {}) {
     diagnostics_.report(name, tokens_[at].where, std::move(message), std::move(fix));
+  }
+
+  void check_main(TokenId name) {
+    const std::size_t count = tokens_.split_parameters(find_parameters(tokens_, name)).size();
+    if (count == 0 || count == 2) return;
+    report(diag::kMissingMain, name, "main takes no parameters, or two",
+           "write 'int main()' or 'int main(int argc, char** argv)'");
   }
 
   void check_nested(const Node& root) {
@@ -67,6 +76,9 @@ class DeclarationChecker {
       report(diag::kSyntax, node.span.begin,
              "a routine needs a name, and a type that is written out",
              "write 'Routine Name(...)' or 'Routine double Name(...)'");
+    } else if (tokens_[node.name - 1].is_any({"&", "&&"})) {
+      report(diag::kSyntax, node.name - 1, "a routine cannot return a reference",
+             "return a pointer or a copy");
     } else {
       check_parameters(find_parameters(tokens_, node.name));
     }

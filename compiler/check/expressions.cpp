@@ -9,7 +9,6 @@
 #include <unordered_set>
 
 #include "check/rules.h"
-#include "source/directives.h"
 
 namespace csimc {
 namespace {
@@ -30,7 +29,12 @@ class ExpressionChecker {
         if (call) well_placed_.insert(call->arguments.begin - 2);
       });
     }
+    for (const Node& item : checked_.model.items) check_not_statement(item, false);
+    for (const Process& process : checked_.model.processes) {
+      for (const Node& member : process.members) check_not_statement(member, true);
+    }
     for (TokenId at = 0; at < tokens_.size(); ++at) {
+      if (stray_.contains(at)) continue;
       if (names_[at].builtin != nullptr) check_builtin(at, *names_[at].builtin);
       if (names_[at].symbol != nullptr && names_[at].symbol->token != at)
         check_symbol(at, *names_[at].symbol);
@@ -60,20 +64,15 @@ class ExpressionChecker {
     }
     if (builtin.statement != Statement::kNone && !well_placed_.contains(at) &&
         tokens_[at + 1].is("(")) {
-      if (tokens_[at - 1].is_any({";", "}"})) {
-        return report(diag::kMisplacedStatement, at,
-                      fmt::format("{} stands outside every phase", builtin.name),
-                      "write 'Phase Name' before it");
-      }
       const bool starts_line = !tokens_[at].on_line_of(tokens_[at - 1]);
       report(starts_line ? diag::kMissingSemicolon : diag::kMisplacedStatement, at,
              fmt::format("{} is a statement, and cannot be part of an expression", builtin.name),
              starts_line ? "end the line before with ';'" : "give it a statement of its own");
     }
+    check_parentheses(at, builtin);
     if (takes_fractions(at, builtin)) check_quotients(tokens_.inside(at + 1));
     if (builtin.kind != Builtin::Kind::kTakesProcess) {
-      if (tokens_[at + 1].is("(") && builtin.statement == Statement::kNone)
-        check_references(tokens_.inside(at + 1));
+      if (tokens_[at + 1].is("(")) check_references(tokens_.inside(at + 1));
       return;
     }
     const Span arguments = tokens_.inside(at + 1);
@@ -88,6 +87,52 @@ class ExpressionChecker {
     } else {
       check_count(tokens_, at, arguments, builtin.least, builtin.most, builtin.usage, diagnostics_);
     }
+  }
+
+  // `Report;` and `SystemTime()`
+  void check_parentheses(TokenId at, const Builtin& builtin) {
+    using enum Builtin::Kind;
+    const Token& previous = tokens_[at - 1];
+    const Token& next = tokens_[at + 1];
+    if (next.is("(") && (builtin.kind == kConstant || builtin.kind == kComputed)) {
+      return report(diag::kWrongArguments, at,
+                    fmt::format("{} is a value, not a function", builtin.name),
+                    "leave the parentheses out");
+    }
+    if (next.is("(") ||
+        (builtin.kind != kFunction && builtin.kind != kMaker && builtin.kind != kDraw))
+      return;
+    const bool stands_alone = next.is(";") && previous.is_any({";", "{", "}", ")", "else"});
+    const Symbol* target = previous.is("=") ? names_[at - 2].symbol : nullptr;
+    if (stands_alone || next.is_any({"+", "-", "*", "/", "<=", ">=", "==", "!="}) ||
+        (target != nullptr && is_plain_variable(tokens_, *target))) {
+      report(diag::kWrongArguments, at,
+             fmt::format("{} is a function, and is not called", builtin.name),
+             fmt::format("write '{}'", builtin.usage.empty() ? fmt::format("{}(...)", builtin.name)
+                                                             : builtin.usage));
+    }
+  }
+
+  // A statement among the declarations of the model or of a process.
+  void check_not_statement(const Node& member, bool in_process) {
+    const TokenId at = member.span.begin;
+    if (member.declaration ||
+        (member.kind != Node::Kind::kSimple && member.kind != Node::Kind::kFunction))
+      return;
+    const Meaning& first = names_[at];
+    const bool is_value = first.is(Symbol::Kind::kVariable) || first.is(Symbol::Kind::kRoutine) ||
+                          (first.is(Symbol::Kind::kFunction) && first.symbol->token != at) ||
+                          (first.builtin != nullptr && !first.is(Builtin::Kind::kType));
+    const Token& next = tokens_[at + 1];
+    const bool acts = next.is_assignment() || next.is_any({"(", "[", "->", ".", "++", "--", ";"});
+    if (!(is_value && acts) &&
+        !tokens_[at].is_any({"THIS", "if", "for", "while", "do", "switch", "printf", "puts"}))
+      return;
+    stray_.insert(at);
+    report(diag::kMisplacedStatement, at,
+           in_process ? "this statement stands outside every phase"
+                      : "this statement stands outside every function",
+           in_process ? "write 'Phase Name' before it" : "move it into main, or into a phase");
   }
 
   bool takes_fractions(TokenId at, const Builtin& builtin) const {
@@ -193,6 +238,7 @@ class ExpressionChecker {
   const Names& names_;
   Diagnostics& diagnostics_;
   std::unordered_set<TokenId> well_placed_;
+  std::unordered_set<TokenId> stray_;  // reported already
 };
 
 }  // namespace
@@ -225,39 +271,16 @@ void check_no_effects(const Checked& checked, const Node& expression, const diag
       diagnostics.report(name, token.where, reason + ", so it cannot draw",
                          is_condition ? "draw into a variable before the wait"
                                       : "draw into a variable in a phase, and read that");
+    } else if (checked.names[at].is(Builtin::Kind::kTakesProcess) ||
+               checked.names[at].is("Seize")) {
+      diagnostics.report(
+          name, token.where, fmt::format("{}, so it cannot call {}", reason, token.text),
+          token.is("Seize") ? "look with First(queue), or write 'Await(job, queue);'" : "");
     } else if (!in_lambda && (token.is_assignment() || token.is_any({"++", "--"}))) {
       diagnostics.report(name, token.where, reason + ", so it cannot assign",
                          token.is("=") ? "write '==' to compare" : "");
     }
   }
-}
-
-std::string usage_at(const Checked& checked, const Location& where) {
-  const Tokens& tokens = checked.model.tokens;
-  std::string_view usage;
-  for (TokenId at = 0; at < tokens.size(); ++at) {
-    const Builtin* builtin = checked.names[at].builtin;
-    if (builtin == nullptr || !tokens[at + 1].is("(") || tokens[at].where.file != where.file)
-      continue;
-    const auto position = [](const Location& it) { return std::pair(it.line, it.column); };
-    // The last call that holds the place is the innermost.
-    if (position(tokens[at].where) <= position(where) &&
-        position(where) <= position(tokens[tokens[at + 1].partner].where))
-      usage = builtin->usage;
-  }
-  return usage.empty() ? "" : fmt::format("it takes {}", usage);
-}
-
-std::string advice_for_header(const Checked& checked, const Location& where) {
-  if (where.file == nullptr || where.column < 1) return "";
-  const Tokens& tokens = checked.model.tokens;
-  for (TokenId at = 0; at < tokens.size(); ++at) {
-    if (tokens[at].where.file == where.file) return "";
-  }
-  const std::string_view line = where.file->line(where.line);
-  const std::size_t column = std::min<std::size_t>(where.column - 1, line.size());
-  if (find_builtin(leading_word(line.substr(column))) == nullptr) return "";
-  return "a header is plain C++; to use C-SIM's names in it, give it the ending .csim";
 }
 
 void check_expressions(const Checked& checked, Diagnostics& diagnostics) {

@@ -38,6 +38,21 @@ class Flow {
   bool has_return() const { return has_return_; }
   const std::vector<const Node*>& phase_breaks() const { return phase_breaks_; }
 
+  // Reports each statement that seems meant to end the phase, and returns whether there is one.
+  bool report_misspelt_ends() const {
+    bool found = false;
+    for (const TokenId at : plain_statements_) {
+      const auto [symbol, builtin] = checked_.names[at];
+      if (symbol != nullptr || builtin != nullptr || !tokens_[at + 1].is_any({"(", ";"})) continue;
+      const std::string fix = suggest(tokens_[at].text, phase_end_names());
+      if (fix.empty()) continue;
+      diagnostics_.report(diag::kUnknownName, tokens_[at].where,
+                          fmt::format("'{}' is not declared", tokens_[at].text), fix);
+      found = true;
+    }
+    return found;
+  }
+
  private:
   // A loop or a switch that the walk is inside.
   struct Frame {
@@ -137,6 +152,7 @@ class Flow {
       gotos_[tokens_[node[0].span.begin].text] |= paths;
     } else if (word.is("return") && !in_phase) {
       has_return_ |= paths != 0;
+      check_result(node);
     } else if (word.is("break") && !frames_.empty()) {
       frames_.back().breaks |= paths;
     } else if (Frame* loop = innermost(true); word.is("continue") && loop != nullptr) {
@@ -153,6 +169,21 @@ class Flow {
     return 0;
   }
 
+  // A routine without a result may still return what a call gives, which is then nothing.
+  void check_result(const Node& jump) {
+    const Span value = jump[0].span;
+    const std::string_view name = tokens_[body_.definition->name].text;
+    if (!result_type(tokens_, *body_.definition).empty()) {
+      if (!value.empty()) return;
+      diagnostics_.report(diag::kMissingReturn, tokens_[jump.name].where,
+                          fmt::format("the routine {} has a result, and this returns none", name));
+    } else if (!value.empty() && !tokens_[value.end - 1].is(")")) {
+      diagnostics_.report(diag::kMisplacedJump, tokens_[jump.name].where,
+                          fmt::format("the routine {} has no result to return", name),
+                          fmt::format("give it a type, as in 'Routine double {}(...)'", name));
+    }
+  }
+
   Paths simple(const Node& node, Paths paths) {
     if (paths == 0) return 0;
     if (const auto call = find_routine_call(checked_.model, checked_.names, node)) {
@@ -167,6 +198,7 @@ class Flow {
                                                               : paths;
     }
     if (never_returns(node)) return 0;
+    if (node.kind == kSimple && !node.declaration) plain_statements_.push_back(node.span.begin);
     for (TokenId at = node.span.begin; at < node.span.end; ++at) {
       const Builtin* member = checked_.names[at].builtin;
       const bool writes = tokens_[at + 1].is_assignment() || tokens_[at + 1].is_any({"++", "--"}) ||
@@ -180,10 +212,13 @@ class Flow {
 
   bool never_returns(const Node& node) const {
     TokenId at = node.span.begin;
-    if (tokens_[at].is("std") && tokens_[at + 1].is("::")) at += 2;
+    if (tokens_[at].is("std")) ++at;
+    if (tokens_[at].is("::")) ++at;
     if (const Symbol* symbol = checked_.names[at].symbol) {
-      return symbol->node != nullptr && symbol->kind == Symbol::Kind::kFunction &&
-             tokens_[symbol->node->span.begin + 2].is("noreturn");
+      if (symbol->node == nullptr || symbol->kind != Symbol::Kind::kFunction) return false;
+      const Span head =
+          symbol->node->kind == kFunction ? (*symbol->node)[0].span : symbol->node->span;
+      return tokens_.mentions(head, "noreturn");
     }
     return tokens_[at].is_any({"throw", "exit", "abort", "_Exit", "quick_exit", "terminate",
                                "__builtin_unreachable", "__builtin_trap"});
@@ -197,6 +232,7 @@ class Flow {
   std::vector<Frame> frames_;
   std::map<std::string_view, Paths> gotos_;
   std::vector<const Node*> phase_breaks_;
+  std::vector<TokenId> plain_statements_;
   bool has_return_ = false;
 };
 
@@ -222,7 +258,7 @@ std::unordered_set<const Node*> check_flow(const Checked& checked, Diagnostics& 
     Flow flow(checked, body, returning, diagnostics);
     const Paths at_end = flow.through_body();
     breaks.insert(flow.phase_breaks().begin(), flow.phase_breaks().end());
-    if ((at_end & kPlain) == 0) continue;
+    if ((at_end & kPlain) == 0 || flow.report_misspelt_ends()) continue;
     const Span label = body.process->phases[body.phase].label;
     diagnostics.report(
         diag::kFallsOffPhase, tokens[label.begin].where,

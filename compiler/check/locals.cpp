@@ -37,19 +37,24 @@ std::optional<Obstacle> local_in_type(const Checked& checked, Span span, TokenId
 
 std::optional<Obstacle> find_obstacle(const Checked& checked, const Declaration& declaration,
                                       const Declarator& declarator) {
+  const Tokens& tokens = checked.model.tokens;
   if (declaration.is_deduced) {
     return Obstacle{"its type is 'auto'",
                     "write the type out, or end its scope before the wait with { }"};
   }
   if (const TokenId last = declaration.specifiers.end - 1;
-      checked.model.tokens[last].is_any(
-          {"vector", "array", "pair", "tuple", "optional", "map", "set"}) &&
+      tokens[last].is_any({"vector", "array", "pair", "tuple", "optional", "map", "set"}) &&
       checked.names[last].symbol == nullptr) {
     return Obstacle{"its template arguments are deduced", "write them out, as in std::vector<int>"};
   }
-  if (checked.model.tokens.find(declaration.specifiers, "initializer_list") !=
-      declaration.specifiers.end) {
+  if (tokens.find(declaration.specifiers, "initializer_list") != declaration.specifiers.end) {
     return Obstacle{"an initializer_list does not own its values", "use std::vector"};
+  }
+  if (tokens[declarator.name + 2].is("]") && tokens[declarator.name + 3].is("[") &&
+      declarator.is_array &&
+      !tokens.mentions({declarator.initialiser.begin + 1, declarator.end}, "{") &&
+      declarator.form == Declarator::Form::kEquals) {
+    return Obstacle{"its number of rows is deduced", "write it out, or give each row its braces"};
   }
   if (declaration.defines_type)
     return Obstacle{"its type is local", "declare the type at the top level"};

@@ -94,6 +94,9 @@ Names resolve(const Model& model, const Source& source, Diagnostics& diagnostics
 // Whether a phase's label is a number or a constant of the model, and so can be computed.
 bool is_numbered(const Model& model, const Names& names, const Phase& phase);
 
+// A variable that surely cannot be called.
+bool is_plain_variable(const Tokens& tokens, const Symbol& symbol);
+
 // Walks the statements of one body, without entering lambdas and classes.
 template <class Visit>
 void walk_statements(const Node& block, const Visit& visit) {

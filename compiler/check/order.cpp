@@ -1,5 +1,6 @@
 // The model keeps its order in the generated code. Each process's struct goes as far up as the
 // types of its fields allow, so that ordinary code can use a process that is defined below it.
+// Where that is not far enough, the body of a plain function moves down instead.
 
 #include <fmt/core.h>
 
@@ -67,10 +68,54 @@ void check_starts(const Checked& checked, const Order& order, std::size_t item,
           fmt::format("{} cannot be started here, since its fields need what line {} declares",
                       tokens[argument.begin].text,
                       tokens[checked.model.items[needed - 1].span.begin].where.line),
-          "move this code below that line, and leave a declaration of its function here");
+          "move this code below that line, or into a plain function");
     }
   }
 }
+
+// Finds how many items the structs need that some code uses.
+class Uses {
+ public:
+  Uses(const Checked& checked, const Order& order) : checked_(checked), order_(order) {
+    for (const Symbol& symbol : checked.names.symbols) {
+      if (symbol.home == Symbol::Home::kField) {
+        note(symbol, order.processes.at(symbol.process));
+      } else if (symbol.home == Symbol::Home::kMember && symbol.item < checked.model.items.size()) {
+        const Node::Kind kind = checked.model.items[symbol.item].kind;
+        if (kind == kJobData || kind == kQueueData)
+          note(symbol, kind == kJobData ? order.job : order.queue);
+      }
+    }
+    for (const auto& [process, items] : order.processes)
+      any_process_ = std::max(any_process_, items);
+  }
+
+  std::size_t items(Span span) const {
+    std::size_t most = 0;
+    for (TokenId at = span.begin; at < span.end; ++at) most = std::max(most, items(at));
+    return most;
+  }
+
+ private:
+  void note(const Symbol& field, std::size_t items) {
+    std::size_t& most = fields_[checked_.model.tokens[field.token].text];
+    most = std::max(most, items);
+  }
+
+  std::size_t items(TokenId at) const {
+    const Meaning& meaning = checked_.names[at];
+    if (meaning.is(Symbol::Kind::kProcess)) return order_.processes.at(meaning.symbol->process);
+    if (!checked_.model.tokens[at - 1].is("->")) return 0;
+    if (meaning.builtin != nullptr) return meaning.is("Number") ? order_.queue : any_process_;
+    const auto field = fields_.find(checked_.model.tokens[at].text);
+    return field == fields_.end() ? 0 : field->second;
+  }
+
+  const Checked& checked_;
+  const Order& order_;
+  std::unordered_map<std::string_view, std::size_t> fields_;  // by their spelling
+  std::size_t any_process_ = 0;
+};
 
 }  // namespace
 
@@ -111,9 +156,12 @@ Order find_order(const Checked& checked, Diagnostics& diagnostics) {
       place = std::max(place, needs.items());
     }
   }
+  const Uses uses(checked, order);
   for (std::size_t index = 0; index < model.items.size(); ++index) {
-    const Node::Kind kind = model.items[index].kind;
-    if (kind == kFunction || kind == kSimple || kind == kNamespace) {
+    const Node& item = model.items[index];
+    if (item.kind == kFunction && !stays_in_struct(model.tokens, item)) {
+      if (uses.items(item[1].span) > index) order.late_functions.insert(&item);
+    } else if (item.kind == kFunction || item.kind == kSimple || item.kind == kNamespace) {
       check_starts(checked, order, index, diagnostics);
     }
   }

@@ -185,7 +185,15 @@ void Resolver::visit_local(const Node& node) {
   Nested nested(*this);
   if (tokens_[span.begin].is("template"))
     scopes_.declare_template_parameters(node, nested.open_locals());
-  if (!node.declaration) return visit_expression(node, span);
+  if (!node.declaration) {
+    // The prototype of a constructor or an operator has no shape of a declaration.
+    const bool is_member = !context_.in_body && node.kind == kSimple;
+    const TokenId name = is_member ? find_function_name(tokens_, span) : span.end;
+    if (name + 1 < span.end && tokens_.find(span, "=") > name) {
+      scopes_.declare_parameters(node, find_parameters(tokens_, name), nested.open_locals());
+    }
+    return visit_expression(node, span);
+  }
   if (context_.owner.empty()) context_.owner = tokens_[node.declaration->declarators[0].name].text;
   visit_expression(node, node.declaration->specifiers);
   for (const Declarator& declarator : node.declaration->declarators) {

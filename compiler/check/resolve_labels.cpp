@@ -107,9 +107,15 @@ void Resolver::label(Span span, const Process* process, bool is_assigned) {
   const auto is_literal = [&](Span it) {
     return it.size() == 1 && tokens_[it.begin].kind == Token::Kind::kNumber;
   };
+  const auto is_enumerator = [&](Span it) {
+    const Symbol* symbol = it.size() == 1 ? scopes_.global().find(tokens_[it.begin].text) : nullptr;
+    return symbol != nullptr && symbol->kind == Symbol::Kind::kEnumerator;
+  };
+  // A phase that has only the name of an enumerator is not meant by another enumerator.
   const bool could_match = std::ranges::any_of(phases, [&](const Phase* phase) {
-    const bool differs =
-        is_literal(span) && is_literal(phase->label) && tokens_.text(phase->label) != text;
+    const bool are_of_a_kind = (is_literal(span) && is_literal(phase->label)) ||
+                               (is_enumerator(span) && is_enumerator(phase->label));
+    const bool differs = are_of_a_kind && tokens_.text(phase->label) != text;
     return is_numbered(model_, names_, *phase) && !differs;
   });
   const bool is_unknown_word =
@@ -121,7 +127,7 @@ void Resolver::label(Span span, const Process* process, bool is_assigned) {
   texts.reserve(phases.size());
   for (const Phase* phase : phases) texts.push_back(tokens_.text(phase->label));
   std::string fix = is_literal(span) ? "" : suggest(text, {texts.begin(), texts.end()});
-  if (fix.empty() && !is_unknown_word && !is_literal(span)) {
+  if (fix.empty() && !is_unknown_word && !is_literal(span) && !is_enumerator(span)) {
     fix = "write 'c ? A : B', or number the phases to compute a label";
   }
   report(diag::kUnknownPhase, span.begin,

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "check/resolver.h"
+#include "source/directives.h"
 
 namespace csimc {
 
@@ -12,7 +13,14 @@ using Home = Symbol::Home;
 
 namespace {
 
-// A variable that surely cannot be called.
+// As a function that is passed on or stored.
+bool is_whole_operand(const Tokens& tokens, TokenId at) {
+  return tokens[at - 1].is_any({"(", ",", "=", "{", "?", ":", "return"}) &&
+         tokens[at + 1].is_any({")", ",", ";", "}", ":"});
+}
+
+}  // namespace
+
 bool is_plain_variable(const Tokens& tokens, const Symbol& symbol) {
   if (symbol.declaration == nullptr || symbol.kind == Kind::kFunction ||
       symbol.kind == Kind::kType) {
@@ -22,15 +30,6 @@ bool is_plain_variable(const Tokens& tokens, const Symbol& symbol) {
   return !symbol.declaration->is_deduced && !symbol.declarator->is_pointer &&
          (type.is_type_keyword() || find_builtin(type.text) != nullptr);
 }
-
-bool mentions(const Tokens& tokens, Span span, std::string_view word) {
-  for (TokenId at = span.begin; at < span.end; ++at) {
-    if (tokens[at].is(word)) return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 void Resolver::word(TokenId at, Span expression) {
   const Token& token = tokens_[at];
@@ -130,12 +129,12 @@ void Resolver::builtin(TokenId at, const Builtin& builtin) {
       if (builtin.name.starts_with("RungeKutta")) runge_kutta(at);
       break;
     case Builtin::Kind::kRetired:
-      if (source_.headers.find(builtin.name) != std::string::npos) return;
+      if (has_word(source_.headers, builtin.name)) return;
       return report(diag::kRetiredName, at,
                     fmt::format("'{}' was part of the macros, and is gone", builtin.name),
                     std::string(builtin.text));
     case Builtin::Kind::kDraw:
-      if (is_called) names_.draws[at] = context_.owner;
+      if (is_called || is_whole_operand(tokens_, at)) names_.draws[at] = context_.owner;
       break;
     case Builtin::Kind::kTakesProcess:
       if (!is_called) return;
@@ -172,10 +171,9 @@ void Resolver::unknown(TokenId at) {
       std::ranges::any_of(name, is_lower) &&
       std::ranges::any_of(name, [](unsigned char c) { return std::isupper(c); });
   if (!is_mixed_case || diagnostics_.full() || !foreign_.insert(name).second) return;
-  const std::string_view ours = known_as(name);
-  const std::string fix =
-      ours.empty() ? suggest(name, builtin_names()) : fmt::format("C-SIM calls it '{}'", ours);
-  if (fix.empty() || source_.headers.find(name) != std::string::npos) return;
+  std::string fix = advice_for_synonym(name);
+  if (fix.empty() && suggest(name, builtin_names()).empty()) return;
+  if (has_word(source_.headers, name)) return;
   // It may be declared in a way that we do not follow, such as a template parameter.
   for (TokenId other = 0; other < tokens_.size(); ++other) {
     if (!tokens_[other].is(name)) continue;
@@ -190,6 +188,14 @@ void Resolver::unknown(TokenId at) {
     }
   }
   if (scopes_.is_member(name)) return;
+  if (fix.empty()) {
+    std::vector<std::string_view> candidates = builtin_names();
+    for (const Scope* scope : open_) {
+      const std::vector<std::string_view> own = scope->names();
+      candidates.insert(candidates.begin(), own.begin(), own.end());
+    }
+    fix = suggest(name, candidates);
+  }
   report(diag::kUnknownName, at, fmt::format("'{}' is not declared", name), fix);
 }
 
@@ -236,7 +242,7 @@ void Resolver::member_of(TokenId at, const Scope& scope, std::string_view owner)
   // A declaration whose shape we do not know may still declare it.
   const auto may_declare = [&](const Node& node) {
     return node.kind == Node::Kind::kSimple && !node.declaration &&
-           mentions(tokens_, node.span, name);
+           tokens_.mentions(node.span, name);
   };
   if (scope.process != nullptr && std::ranges::any_of(scope.process->members, may_declare)) return;
 
@@ -250,18 +256,41 @@ void Resolver::member_of(TokenId at, const Scope& scope, std::string_view owner)
   report(diag::kUnknownField, at, fmt::format("{} has no field '{}'", owner, name), fix);
 }
 
-// The declared type of the variable or array element that ends at `last`, if it is one plain name.
+// The type of the operand that ends at `last`, if that is sure to be one plain name.
 std::string_view Resolver::type_at(TokenId last) const {
-  const bool is_element = tokens_[last].is("]");
-  while (tokens_[last].is("]")) last = tokens_[last].partner - 1;
+  if (names_[last].is("EnterQueue")) return "QueueType";
+  if (tokens_[last].is(")")) return type_of_call(tokens_[last].partner - 1);
+  int subscripts = 0;
+  for (; tokens_[last].is("]"); last = tokens_[last].partner - 1) ++subscripts;
   const Symbol* symbol = names_[last].symbol;
   if (symbol == nullptr || symbol->kind != Kind::kVariable || symbol->declaration == nullptr ||
-      symbol->declarator->is_pointer || symbol->declarator->is_array != is_element) {
+      symbol->declarator->is_pointer) {
     return {};
   }
-  const std::string_view type = tokens_[symbol->declaration->type_name].text;
+  for (TokenId at = symbol->token + 1; tokens_[at].is("["); at = tokens_.skip(at)) --subscripts;
+  TokenId name = symbol->declaration->type_name;
+  if (name == kNoToken) {
+    name = symbol->declaration->specifiers.begin;
+    while (tokens_[name].is_any({"const", "static"})) ++name;
+    for (; tokens_[name].is("std") && tokens_[name + 2].is_any({"vector", "array", "deque"});
+         name += 4) {
+      --subscripts;
+    }
+    if (!tokens_[name - 1].is("<") || !tokens_[name + 1].is_any({">", ">>", ","})) return {};
+  }
+  const std::string_view type = tokens_[name].text;
   const auto own = names_.globals.find(type);
-  return own == names_.globals.end() || own->second->kind == Kind::kProcess ? type : "";
+  const bool is_ours = own == names_.globals.end() || own->second->kind == Kind::kProcess;
+  return subscripts == 0 && is_ours && !names_[name].is(Kind::kType) ? type : "";
+}
+
+std::string_view Resolver::type_of_call(TokenId callee) const {
+  const Token& name = tokens_[callee];
+  if (names_[callee].is(Kind::kProcess)) return name.text;
+  if (names_[callee].builtin == nullptr) return {};
+  if (name.is_any({"First", "Last", "Seize", "NewJob"})) return "JobType";
+  if (name.is("Start") && names_[callee + 2].is(Kind::kProcess)) return tokens_[callee + 2].text;
+  return name.is_any({"QueueOf", "NewQueue"}) ? "QueueType" : "";
 }
 
 const Process* Resolver::process_at(TokenId last) const {

@@ -71,6 +71,7 @@ class Resolver {
   void member_of(TokenId at, const Scope& scope, std::string_view owner);
   const Process* process_at(TokenId last) const;
   std::string_view type_at(TokenId last) const;
+  std::string_view type_of_call(TokenId callee) const;
 
   // resolve_labels.cpp
   void call_with_process(TokenId at, const Builtin& builtin);

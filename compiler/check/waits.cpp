@@ -21,6 +21,16 @@ bool mark(const Model& model, const Names& names, const Node& node, Waits& waits
   return true;
 }
 
+bool is_const_number(const Tokens& tokens, const Declaration& declaration) {
+  for (TokenId at = declaration.specifiers.begin; at < declaration.specifiers.end; ++at) {
+    if (!tokens[at].is_type_keyword() &&
+        !tokens[at].is_any({"const", "constexpr", "static", "inline", "std", "::", "size_t"}))
+      return false;
+  }
+  const auto is_indirect = [](const Declarator& it) { return it.is_pointer || it.is_reference; };
+  return declaration.is_const && std::ranges::none_of(declaration.declarators, is_indirect);
+}
+
 }  // namespace
 
 std::optional<RoutineCall> find_routine_call(const Model& model, const Names& names,
@@ -57,21 +67,27 @@ Waits find_waits(const Model& model, const Names& names) {
 bool is_constant(const Model& model, const Names& names, const Declaration& declaration) {
   if (declaration.is_constexpr) return true;
   const Tokens& tokens = model.tokens;
-  if (!declaration.is_const || !tokens[declaration.specifiers.end - 1].is_type_keyword())
-    return false;
+  if (!is_const_number(tokens, declaration)) return false;
   const auto is_constant_token = [&](TokenId at) {
-    if (!tokens[at].is_word()) return true;
+    const Token& token = tokens[at];
     const Symbol* symbol = names[at].symbol;
-    if (symbol == nullptr) return false;
-    // Only one step back, which keeps a long chain of constants cheap.
-    return symbol->kind == Symbol::Kind::kEnumerator ||
-           (symbol->declaration != nullptr && symbol->declaration->is_const &&
-            symbol->kind == Symbol::Kind::kVariable && symbol->home != Symbol::Home::kField &&
-            symbol->node->kind == kSimple && symbol->declarator->initialiser.size() == 1 &&
-            tokens[symbol->declarator->initialiser.begin].kind == Token::Kind::kNumber);
+    if (symbol == nullptr) {
+      return !token.is_word() || token.is_type_keyword() ||
+             token.is_any({"sizeof", "true", "false"});
+    }
+    if (symbol->kind != Symbol::Kind::kVariable) return symbol->kind == Symbol::Kind::kEnumerator;
+    if (symbol->declaration == nullptr || symbol->node->kind != kSimple ||
+        !is_const_number(tokens, *symbol->declaration))
+      return false;
+    // A global has one value for all processes. Of a local, only one step back is looked at, which
+    // keeps a long chain of constants cheap.
+    const Span value = symbol->declarator->initialiser;
+    return (symbol->home == Symbol::Home::kGlobal && !symbol->declaration->is_deduced) ||
+           (symbol->home != Symbol::Home::kField && value.size() == 1 &&
+            tokens[value.begin].kind == Token::Kind::kNumber);
   };
   return std::ranges::all_of(declaration.declarators, [&](const Declarator& it) {
-    if (it.is_pointer || it.is_reference || it.initialiser.empty()) return false;
+    if (it.initialiser.empty()) return false;
     for (TokenId at = it.initialiser.begin; at < it.initialiser.end; ++at) {
       if (!is_constant_token(at)) return false;
     }

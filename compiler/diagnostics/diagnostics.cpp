@@ -32,6 +32,10 @@ std::string excerpt(const Location& where) {
 
 void Diagnostics::report(const diag::Name& name, Location where, std::string message,
                          std::string fix) {
+  const auto is_same = [&](const Entry& it) {
+    return it.name == name.text && it.where == where && it.message == message;
+  };
+  if (std::ranges::any_of(entries_, is_same)) return;
   std::size_t& count = name.severity == diag::Severity::kError ? errors_ : warnings_;
   if (++count > kMaxShown) return;
   entries_.push_back(

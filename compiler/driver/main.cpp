@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <functional>
 
 #include "check/check.h"
 #include "diagram/load.h"
@@ -17,6 +18,7 @@
 #include "syntax/parse.h"
 #include "toolchain/installation.h"
 #include "toolchain/message.h"
+#include "toolchain/subprocess.h"
 
 namespace csimc {
 namespace {
@@ -67,9 +69,7 @@ class Compilation {
     if (options_.emit == "dot") return print(draw_phases(lowered));
     if (options_.emit == "cpp") return print(emit(lowered, name_, Writer::Layout::kReadable));
     report_messages(build(lowered).messages, files_, diagnostics_,
-                    [&](const Location& where, bool is_call) {
-                      return is_call ? usage_at(checked, where) : advice_for_header(checked, where);
-                    });
+                    std::bind_front(advise, std::cref(checked)));
   }
 
   toolchain::Outcome build(const Lowered& lowered) {
@@ -78,8 +78,8 @@ class Compilation {
     if (options_.object) return tools_.build_object(code, output());
     if (!options_.library) return tools_.build_executable(code, output());
     std::vector<toolchain::LibraryParameter> parameters;
-    for (const auto& [type, name, default_text, help] : lowered.parameters) {
-      parameters.push_back({std::string(type), std::string(name), default_text, help});
+    for (const Parameter& it : lowered.parameters) {
+      parameters.push_back({std::string(it.type), std::string(it.name), it.default_text, it.help});
     }
     return tools_.build_library(code, parameters, output());
   }
@@ -100,10 +100,7 @@ class Compilation {
 
 int execute(const std::string& program, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), fs::path(".") / program);
-  std::vector<char*> pointers;
-  pointers.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) pointers.push_back(argument.data());
-  pointers.push_back(nullptr);
+  const std::vector<char*> pointers = toolchain::null_terminated(arguments);
   execv(pointers[0], pointers.data());
   fmt::print(stderr, "csimc: error: cannot run '{}': {}\n", program, std::strerror(errno));
   return kExitModelError;

@@ -51,7 +51,10 @@ class Emitter {
   void prelude();
   void forward_declarations();
   void item(const Node& node);
-  void parameter(const Node& node);
+  void parameters(const Node* item);
+  void early_declaration(const Node& function);
+  void late_definition(const Node& function);
+  std::string main_entry() const;
   void dispatch();
   void tables();
 
@@ -158,11 +161,14 @@ class Emitter {
   TokenId builtin(TokenId at, const Builtin& builtin);
   TokenId start(TokenId at);
   TokenId interrupt(TokenId at);
-  bool needs_qualifying(TokenId at) const;
+  bool is_bound_to_slot(const Symbol* symbol) const;
+  bool is_made_static(const Node& declaration) const;
+  bool can_qualify(TokenId at) const;
   void symbol(TokenId at, const Symbol& symbol);
   void label(const LabelUse& use);
   void lambda(const Node& node);
   std::string self() const { return context_.in_struct ? "this" : "csim_self"; }
+  std::string writable_self() const;
   std::string phase_constant(const Process& process, std::size_t phase) const;
   std::string label_value(const Process& process, std::size_t phase) const;
   std::string struct_name(std::string_view role, const Process& process) const;
@@ -203,8 +209,7 @@ class Emitter {
   std::vector<TokenId> places_;
   std::unordered_map<TokenId, std::size_t> place_numbers_;
   std::set<const Process*> computed_labels_;  // null stands for any
-  std::size_t parameters_written_ = 0;
-  std::set<std::string> exits_;  // labels at the end of the step function at hand
+  std::set<std::string> exits_;               // labels at the end of the step function at hand
 };
 
 // A routine borrows such a parameter, where a process copies it.
@@ -215,6 +220,6 @@ inline bool is_const_reference(const Declaration& parameter) {
 
 // Ends a `try` that keeps csim_at up to date.
 inline constexpr std::string_view kLocateError =
-    "} catch (csim::Error& csim_error) { csim_error.locate(csim_places[csim_at]); throw; }";
+    "} catch (...) { csim::lang::rethrow_from(csim_places[csim_at]); }";
 
 }  // namespace csimc

@@ -1,5 +1,3 @@
-
-
 #include "emit/emitter.h"
 #include "source/directives.h"
 
@@ -36,9 +34,13 @@ TokenId Emitter::piece(TokenId at) {
       field.space_before = false;
       if (!write_barrier(at + 1)) out_.token(field);
     } else {
-      out_.replace(token, fmt::format("{}->{}", self(), own->text));
+      out_.replace(token, fmt::format("{}->{}", writable_self(), own->text));
     }
     return at + 2;
+  }
+  if (token.is("decltype") && tokens_[at + 3].is(")") && is_bound_to_slot(names_[at + 2].symbol)) {
+    out_.replace(token, fmt::format("std::remove_reference_t<decltype({})>", tokens_[at + 2].text));
+    return at + 4;
   }
   if (write_barrier(at)) return at + 1;
   if (lowered_.watched_lengths.contains(at)) {
@@ -56,10 +58,23 @@ TokenId Emitter::piece(TokenId at) {
   return at + 1;
 }
 
+// Whether the generated code has a reference where the model has a variable.
+bool Emitter::is_bound_to_slot(const Symbol* symbol) const {
+  return symbol != nullptr && symbol->declarator != nullptr && !symbol->declarator->is_reference &&
+         (lowered_.saved.contains(symbol->declarator) ||
+          symbol->node->kind == Node::Kind::kRoutine);
+}
+
+// A constant that is in scope at a wait becomes static, since a jump may pass that.
+bool Emitter::is_made_static(const Node& declaration) const {
+  return checked_.waits.in_scope.contains(&declaration) && !declaration.declaration->is_static &&
+         is_constant(model_, names_, *declaration.declaration);
+}
+
 // Behind a type, the name is being declared.
-bool Emitter::needs_qualifying(TokenId at) const {
+bool Emitter::can_qualify(TokenId at) const {
   const Token& previous = tokens_[at - 1];
-  return context_.qualifies && !previous.is("::") && !previous.is_type_keyword() &&
+  return !previous.is("::") && !previous.is_type_keyword() &&
          !(previous.is_name() && previous.on_line_of(tokens_[at]));
 }
 
@@ -69,8 +84,11 @@ void Emitter::symbol(TokenId at, const Symbol& symbol) {
   if (symbol.home == Symbol::Home::kField && !context_.in_struct && !tokens_[at - 1].is(".")) {
     // A type or a constant among the fields.
     prefix = struct_name("process", *symbol.process) + "::";
-  } else if (symbol.home == Symbol::Home::kGlobal && needs_qualifying(at)) {
-    prefix = " ::";
+  } else if (symbol.home == Symbol::Home::kGlobal) {
+    // The arguments' types would bring the hidden built-in function back into a call.
+    const bool hides_builtin = symbol.kind == Symbol::Kind::kFunction && symbol.token != at &&
+                               tokens_[at + 1].is("(") && find_builtin(token.text) != nullptr;
+    if ((hides_builtin || context_.qualifies) && can_qualify(at)) prefix = " ::";
   }
   const bool is_main = symbol.home == Symbol::Home::kGlobal && token.is("main");
   out_.replace(token, is_main ? "csim_main" : prefix + std::string(token.text));
@@ -88,16 +106,22 @@ TokenId Emitter::builtin(TokenId at, const Builtin& builtin) {
   std::string text(builtin.text.empty() || builtin.kind == kStatement ? builtin.name
                                                                       : builtin.text);
   if (builtin.kind == kMember && !tokens_[at - 1].is("->")) {
-    text = (context_.process != nullptr ? self() : "csim::lang::Self()") + "->" + text;
+    text = (context_.process != nullptr ? writable_self() : "csim::lang::Self()") + "->" + text;
   } else if (builtin.name == "Self" && context_.process != nullptr) {
-    text = fmt::format("csim::Ref<{}>(*{})", struct_name("process", *context_.process), self());
+    text = fmt::format("csim::Ref<{}>(*{})", struct_name("process", *context_.process),
+                       writable_self());
   } else if (builtin.kind == kComputed) {
     text = fmt::format("csim::lang::{}()", builtin.name);
-  } else if (builtin.text.empty() && needs_qualifying(at)) {
+  } else if (builtin.text.empty() && context_.qualifies && can_qualify(at)) {
     text = " ::" + text;
   }
+  const bool is_called = tokens_[at + 1].is("(");
+  if (!is_called && lowered_.draws.contains(at)) {
+    text = fmt::format("[](auto... csim_all) {{ return {}(csim_draws[{}], csim_all...); }}", text,
+                       lowered_.draws.at(at));
+  }
   out_.replace(token, text);
-  if (!tokens_[at + 1].is("(")) return at + 1;
+  if (!is_called) return at + 1;
 
   const Span arguments = tokens_.inside(at + 1);
   if (builtin.kind == kDraw) {
@@ -190,13 +214,26 @@ void Emitter::lambda(const Node& node) {
                   (names_[at].is(Builtin::Kind::kMember) && !tokens_[at - 1].is("->"));
   }
   out_.token(tokens_[head.begin]);
-  expression(captures);
-  if (needs_self && !tokens_[captures.begin].is("=") &&
-      tokens_.find(captures, "this") == captures.end) {
-    add("{}{}", captures.empty() ? "" : ", ", self());
+  const char* separator = "";
+  for (const Span capture : tokens_.split(captures)) {
+    const Symbol* symbol = capture.size() <= 2 ? names_[capture.end - 1].symbol : nullptr;
+    if (symbol != nullptr && symbol->node != nullptr && is_made_static(*symbol->node)) continue;
+    add("{}", std::exchange(separator, ", "));
+    expression(capture);
+  }
+  const bool has_self = context_.in_struct ? tokens_.find(captures, "this") != captures.end
+                                           : tokens_[captures.begin].is("=");
+  if (needs_self && !has_self) {
+    add("{}{}", separator, self());
   }
   expression({captures.end, head.end});
   function_body(node);
+}
+
+// A const function of a process may use Self and EnterQueue too.
+std::string Emitter::writable_self() const {
+  if (!context_.in_struct) return self();
+  return fmt::format("const_cast<{}*>(this)", struct_name("process", *context_.process));
 }
 
 std::string Emitter::struct_name(std::string_view role, const Process& process) const {

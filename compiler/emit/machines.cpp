@@ -24,14 +24,14 @@ void Emitter::local_type(const Declaration& declaration, const Declarator& decla
       } else if (at == declarator.name + 1 && tokens_[at + 1].is("]") &&
                  !declarator.initialiser.empty()) {
         const Span values = declarator.initialiser;
-        const bool is_text = tokens_[values.begin].kind == Token::Kind::kLiteral &&
-                             !declarator.is_pointer &&
-                             tokens_[declaration.specifiers.end - 1].is("char");
         const Span list =
             tokens_[values.begin].is("{") && declarator.form == Declarator::Form::kEquals
                 ? tokens_.inside(values.begin)
                 : values;
-        is_text ? add("[sizeof({})]", tokens_.text(values))
+        const bool is_text = tokens_[list.begin].text.ends_with('"') && !declarator.is_pointer &&
+                             !tokens_[at + 2].is("[") && declaration.type_name == kNoToken &&
+                             !tokens_.mentions(declaration.specifiers, "::");
+        is_text ? add("[sizeof({0}) / sizeof(*{0})]", tokens_.text(list))
                 : add("[{}]", tokens_.split(list).size());
         at += 2;
       } else {
@@ -70,11 +70,17 @@ void Emitter::saved_declaration(const Node& node) {
   for (const Declarator& declarator : node.declaration->declarators) {
     const Slot& slot = *lowered_.saved.at(&declarator);
     const std::string member = "csim_frame." + slot.name;
-    const bool is_text =
-        declarator.is_array && tokens_[declarator.initialiser.begin].kind == Token::Kind::kLiteral;
+    const std::string type = fmt::format("{}::{}_type", frame_type(*context_.machine), slot.name);
     out_.move_to(tokens_[declarator.name]);
-    construct(member, fmt::format("{}::{}_type", frame_type(*context_.machine), slot.name),
-              is_text ? Declarator::Form::kBraces : declarator.form, declarator.initialiser);
+    if (declarator.is_array && !declarator.initialiser.empty()) {
+      // g++ cannot fill a new array from string literals, but it can fill a member.
+      add(" {0}.hold(::new ({0}.vacate()) csim::lang::Box<{1}>{{", member, type);
+      const bool has_equals = declarator.form == Declarator::Form::kEquals;
+      expression({declarator.span.end + (has_equals ? 1 : 0), declarator.end});
+      add("}});");
+    } else {
+      construct(member, type, declarator.form, declarator.initialiser);
+    }
     add(" {0}: [[maybe_unused]] auto& {1} = *{2}; const csim::lang::Scope {0}_scope({2}, "
         "csim_resume);",
         slot.name, tokens_[declarator.name].text, member);

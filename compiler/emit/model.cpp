@@ -46,7 +46,15 @@ Emitter::Emitter(const Lowered& lowered, std::string name, Writer::Layout layout
   for (const auto& [first, use] : names_.labels) {
     if (use.is_computed) computed_labels_.insert(use.process);
   }
-  place(names_.globals.at("main")->token);
+  const Symbol& main = *names_.globals.at("main");
+  place(main.token);
+  if (tokens_[main.token - 1].is("void")) {
+    replaced_[main.token - 1] = {main.token, "int"};
+    walk_statements((*main.node)[1], [&](const Node& node) {
+      if (node.kind == kJump && tokens_[node.name].is("return") && node[0].kind == kEmpty)
+        replaced_[node.name] = {node.name + 1, "return 0"};
+    });
+  }
 }
 
 std::string Emitter::emit() && {
@@ -61,6 +69,9 @@ std::string Emitter::emit() && {
     if (index == checked_.order.queue) data_struct(kQueueData);
     for (auto [it, end] = structs.equal_range(index); it != end; ++it) process_struct(*it->second);
     if (index < model_.items.size()) item(model_.items[index]);
+  }
+  for (const Node& node : model_.items) {
+    if (checked_.order.late_functions.contains(&node)) late_definition(node);
   }
 
   borrowed_locals();
@@ -135,6 +146,7 @@ void Emitter::forward_declarations() {
   line("static bool csim_prepare();");
   line("[[maybe_unused]] static const bool csim_prepared = csim_prepare();");
   for (const Process& process : model_.processes) labels(process);
+  parameters(nullptr);
 }
 
 void Emitter::item(const Node& node) {
@@ -149,7 +161,10 @@ void Emitter::item(const Node& node) {
       if (!is_standard_include(tokens_[node.span.begin].text)) member(node);
       return;
     case kParameter:
-      return parameter(node);
+      return parameters(&node);
+    case kFunction:
+      return checked_.order.late_functions.contains(&node) ? early_declaration(node)
+                                                           : function(node);
     case kNamespace: {
       const TokenId open = tokens_[node.span.end - 1].partner;
       expression({node.span.begin, open + 1});
@@ -175,17 +190,37 @@ void Emitter::item(const Node& node) {
     name_declared(naming->second);
 }
 
-void Emitter::parameter(const Node& node) {
-  for (const Declarator& declarator : node.declaration->declarators) {
-    const std::size_t index = parameters_written_++;
-    const std::string_view type = lowered_.parameters[index].type;
-    out_.move_to(tokens_[node.span.begin - 1]);
-    add("const {} ", type);
-    out_.token(tokens_[declarator.name]);
-    add(" = csim::lang::parameter<{}>({}, ", type, index);
-    expression(declarator.initialiser);
-    add("); ");
+// Those that are defined at `item`, or at the top of the file if that is null.
+void Emitter::parameters(const Node* item) {
+  const std::vector<Parameter>& all = lowered_.parameters;
+  const TokenId begin = item == nullptr ? 0 : item->span.begin;
+  const TokenId end = item == nullptr ? tokens_.size() : item->span.end;
+  const auto name_of = [](const Parameter& it) { return it.declarator->name; };
+  for (auto it = std::ranges::lower_bound(all, begin, {}, name_of);
+       it != all.end() && name_of(*it) < end; ++it) {
+    if (it->has_plain_default != (item == nullptr)) continue;
+    out_.move_to(tokens_[name_of(*it)]);
+    add(" const {} ", it->type);
+    out_.token(tokens_[name_of(*it)]);
+    add(" = csim::lang::parameter<{}>({}, ", it->type, it - all.begin());
+    expression(it->declarator->initialiser);
+    add(");");
   }
+}
+
+// A member of a class or a namespace has been declared there.
+void Emitter::early_declaration(const Node& function) {
+  if (tokens_[function.name - 1].is_any({"::", "~"})) return;
+  expression(function[0].span);
+  add(";");
+}
+
+void Emitter::late_definition(const Node& function) {
+  const Span parameters = find_parameters(tokens_, function.name);
+  expression({function.span.begin, parameters.begin});
+  parameter_list(parameters, false);
+  expression({parameters.end, function[0].span.end});
+  function_body(function);
 }
 
 void Emitter::dispatch() {
@@ -228,6 +263,15 @@ void Emitter::dispatch() {
   line("}}");
 }
 
+// The runtime passes `char**`, which C++ does not convert to `const char**`.
+std::string Emitter::main_entry() const {
+  const std::vector<Span> list =
+      tokens_.split_parameters(find_parameters(tokens_, names_.globals.at("main")->token));
+  if (list.empty() || tokens_.find(list[1], "const") >= tokens_.find(list[1], "*"))
+    return "csim_main";
+  return "+[](int n, char** words) { return csim_main(n, const_cast<const char**>(words)); }";
+}
+
 void Emitter::tables() {
   // A run-time error leaves a longer line out.
   constexpr std::size_t kLongestLine = 400;
@@ -247,17 +291,15 @@ void Emitter::tables() {
                                                              {"bool", "Bool"},
                                                              {"std::string", "String"}};
     line("constexpr csim::ParameterDescription csim_parameters[] = {{");
-    for (const auto& [type, name, default_text, help] : lowered_.parameters) {
-      line("    {{{}, csim::ParameterType::k{}, {}, {}}},", string_literal(name), types.at(type),
-           string_literal(default_text), string_literal(help));
+    for (const Parameter& it : lowered_.parameters) {
+      line("    {{{}, csim::ParameterType::k{}, {}, {}}},", string_literal(it.name),
+           types.at(it.type), string_literal(it.default_text), string_literal(it.help));
     }
     line("}};");
   }
-  line(
-      "constinit const csim::ModelDescription csim::lang::model_description{{{}, {}, csim_main, "
-      "{}}};",
-      string_literal(name_), lowered_.parameters.empty() ? "{}" : "csim_parameters",
-      model_.wants_page);
+  line("constinit const csim::ModelDescription csim::lang::model_description{{{}, {}, {}, {}}};",
+       string_literal(name_), lowered_.parameters.empty() ? "{}" : "csim_parameters", main_entry(),
+       model_.wants_page);
 }
 
 std::size_t Emitter::place(TokenId at) {
@@ -270,7 +312,8 @@ bool Emitter::can_fail(Span span) const {
   for (TokenId at = span.begin; at < span.end; ++at) {
     const Builtin* builtin = names_[at].builtin;
     if (builtin != nullptr && builtin->kind > Builtin::Kind::kConstant) return true;
-    if (tokens_[at].is("->") || (tokens_[at].is("(") && names_[at - 1].symbol != nullptr))
+    if (tokens_[at].is_any({"->", "throw", "new"})) return true;
+    if (tokens_[at].is("(") && (tokens_[at - 1].is_name() || tokens_[at - 1].is_any({">", "]"})))
       return true;
     if (tokens_[at].is(":") && tokens_[at + 1].is_word())
       return true;  // perhaps a loop over a queue

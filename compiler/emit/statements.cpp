@@ -6,12 +6,18 @@ namespace csimc {
 
 using enum Node::Kind;
 
+namespace {
+
+// A variable that `return` may move from.
+bool is_automatic(const Meaning& meaning) {
+  return meaning.is(Symbol::Home::kLocal) && meaning.symbol->declaration != nullptr &&
+         !meaning.symbol->declaration->is_static && !meaning.symbol->declarator->is_reference;
+}
+
+}  // namespace
+
 void Emitter::function(const Node& node) {
-  Span head = node[0].span;
-  if (tokens_[node.name].is("main") && context_.at_top && tokens_[head.begin].is("void")) {
-    out_.replace(tokens_[head.begin++], "int");
-  }
-  expression(head);
+  expression(node[0].span);
   function_body(node);
 }
 
@@ -144,9 +150,7 @@ void Emitter::simple(const Node& node) {
   if (node.declaration && lowered_.saved.contains(node.declaration->declarators.data())) {
     saved_declaration(node);
   } else {
-    // A jump may pass a static declaration.
-    const bool is_passed = checked_.waits.in_scope.contains(&node) && !node.declaration->is_static;
-    if (is_passed && is_constant(model_, names_, *node.declaration)) add(" static ");
+    if (is_made_static(node)) add(" static ");
     expression(node.span);
     if (node.kind != kStatement) add(";");
   }
@@ -265,6 +269,9 @@ void Emitter::jump(const Node& node) {
 
   add(" {{ ");
   if (!result_type(tokens_, *machine->routine).empty()) {
+    if (const Span value = node[0].span; value.size() == 1 && is_automatic(names_[value.begin])) {
+      replaced_[value.begin] = {value.end, fmt::format("std::move({})", tokens_[value.begin].text)};
+    }
     construct("csim_frame.csim_result", fmt::format("csim_frame_{}::csim_Result", machine->name),
               Declarator::Form::kEquals, node[0].span);
   } else if (!node[0].span.empty()) {

@@ -152,9 +152,10 @@ void Emitter::wait(const Node& node, Statement statement, const std::vector<Span
         has_deadline ? " csim_expired = csim::lang::simulation.timed_out(csim_process);" : "");
   }
   if (takes_job) {
-    add(" csim_at = {}; ", place(node.span.begin));
+    add(" csim_at = {}; {{ csim::lang::JobType& csim_job = ", place(node.span.begin));
     expression(arguments[0]);
-    add(" = {}csim::lang::{};", has_deadline ? "csim_expired ? csim::lang::JobType() : " : "",
+    add("; csim_job = {}csim::lang::{}; }}",
+        has_deadline ? "csim_expired ? csim::lang::JobType() : " : "",
         is_from_queue ? "seize_awaited()" : "receive(csim_process)");
   }
   if (timeout == nullptr) return;

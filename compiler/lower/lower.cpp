@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lower/lowered.h"
+#include "source/directives.h"
 
 namespace csimc {
 namespace {
@@ -127,13 +128,25 @@ std::string help_text(const Token& last) {
   return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
 }
 
+bool has_only_literals(const Tokens& tokens, Span span) {
+  for (TokenId at = span.begin; at < span.end; ++at) {
+    const Token& token = tokens[at];
+    const bool has_suffix = token.kind == Token::Kind::kLiteral
+                                ? is_word_character(token.text.back())
+                                : token.text.find('_') != std::string_view::npos;
+    if (has_suffix || (token.is_word() && !token.is_any({"true", "false"}))) return false;
+  }
+  return true;
+}
+
 void add_parameters(Lowered& lowered) {
   const Tokens& tokens = lowered.checked.model.tokens;
   for (const Node& item : lowered.checked.model.items) {
     if (item.kind != kParameter) continue;
     for (const Declarator& it : item.declaration->declarators) {
       lowered.parameters.push_back({parameter_type(tokens, *item.declaration), tokens[it.name].text,
-                                    tokens.text(it.initialiser), help_text(tokens[it.end])});
+                                    tokens.text(it.initialiser), help_text(tokens[it.end]), &it,
+                                    has_only_literals(tokens, it.initialiser)});
     }
   }
 }

@@ -57,6 +57,9 @@ struct Parameter {
   std::string_view name;
   std::string default_text;
   std::string help;
+  const Declarator* declarator;
+  // It needs nothing of the model, and so gets its value before any global that may read it.
+  bool has_plain_default;
 };
 
 // A statement that may give something its first home, and so its name.

@@ -202,7 +202,7 @@ class NamePlanner {
     for (++at; at < span.end; at = tokens_.skip(at)) {
       const bool is_member =
           (tokens_[at].accesses_member() || tokens_[at].is("::")) && tokens_[at + 1].is_name();
-      if (!is_member && !tokens_[at].is("[")) return false;
+      if (!is_member && (!tokens_[at].is("[") || tokens_[at + 1].is("{"))) return false;
       if (is_member) ++at;
     }
     return true;

@@ -74,7 +74,7 @@ VariableUses::VariableUses(const Checked& checked, bool is_whole_program)
   }
   std::erase_if(fields_, [&](const auto& entry) {
     return of_classes.contains(entry.first) || entry.first == "first" || entry.first == "second" ||
-           is_in_own_headers(entry.first);
+           find_member(entry.first) != nullptr || is_in_own_headers(entry.first);
   });
 }
 
@@ -95,12 +95,7 @@ bool VariableUses::finds_hidden_references() const {
 }
 
 bool VariableUses::is_in_own_headers(std::string_view name) const {
-  const std::string_view text = checked_.own_headers;
-  for (auto at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
-    const bool begins_word = at == 0 || !is_word_character(text[at - 1]);
-    if (begins_word && leading_word(text.substr(at)) == name) return true;
-  }
-  return false;
+  return has_word(checked_.own_headers, name);
 }
 
 bool VariableUses::is_field(const Symbol& symbol) const {

@@ -20,7 +20,8 @@ std::size_t behind(std::string_view text, std::string_view closer, std::size_t f
   return at == std::string_view::npos ? text.size() : at + closer.size();
 }
 
-// The offset behind the comment, literal, word or single character at `at`.
+}  // namespace
+
 std::size_t skip_piece(std::string_view text, std::size_t at) {
   const std::string_view rest = text.substr(at);
   if (rest.starts_with("/*")) return behind(text, "*/", at + 2);
@@ -44,8 +45,6 @@ std::size_t skip_piece(std::string_view text, std::size_t at) {
   return at + word.size() + (digit_separator ? 1 : 0);
 }
 
-}  // namespace
-
 std::string in_utf8(char32_t code) {
   if (code < 0x80) return {static_cast<char>(code)};
   const int followers = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
@@ -61,6 +60,14 @@ bool is_word_character(char c) {
 
 std::string_view leading_word(std::string_view text) {
   return {text.begin(), std::ranges::find_if_not(text, is_word_character)};
+}
+
+bool has_word(std::string_view text, std::string_view word) {
+  for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const bool begins_word = at == 0 || !is_word_character(text[at - 1]);
+    if (begins_word && leading_word(text.substr(at)) == word) return true;
+  }
+  return false;
 }
 
 bool is_standard_include(std::string_view line) {

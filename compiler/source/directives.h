@@ -18,6 +18,9 @@ struct Directive {
 // Skips what only looks like a directive, inside a comment or a raw string.
 std::vector<Directive> find_directives(std::string_view text);
 
+// The offset behind the comment, literal, word or single character at `at`.
+std::size_t skip_piece(std::string_view text, std::size_t at);
+
 // Text from a web page or a word processor has no-break and zero-width spaces. Outside comments and
 // literals, each of their bytes becomes a space, so that columns stay.
 std::string with_plain_spaces(std::string text);
@@ -39,5 +42,7 @@ std::string in_utf8(char32_t code);
 bool is_word_character(char c);
 // The letters, digits and underscores that `text` starts with.
 std::string_view leading_word(std::string_view text);
+// Whether `word` stands in `text`, and not only as part of a longer one.
+bool has_word(std::string_view text, std::string_view word);
 
 }  // namespace csimc

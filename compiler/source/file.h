@@ -29,6 +29,8 @@ struct Location {
   const SourceFile* file = nullptr;
   int line = 0;
   int column = 0;
+
+  bool operator==(const Location&) const = default;
 };
 
 }  // namespace csimc

@@ -6,6 +6,8 @@ namespace csimc {
 
 // Bytes in all files of a model together, and again after its macros are expanded.
 inline constexpr std::size_t kMaxSourceSize = std::size_t{4} << 20;
+// Bytes that the model's own macros are replaced by, at all levels together.
+inline constexpr std::size_t kMaxMacroText = std::size_t{32} << 20;
 // What the C++ preprocessor may write, headers included, and use up.
 inline constexpr std::size_t kMaxPreprocessedSize = std::size_t{256} << 20;
 inline constexpr std::size_t kMaxPreprocessorMemory = std::size_t{1024} << 20;

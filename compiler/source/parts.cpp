@@ -37,7 +37,11 @@ std::string Parts::prepare(const SourceFile& file, int depth) {
   is_classic_ |= std::ranges::any_of(directives, [](const Directive& directive) {
     return directive.name == "include" && is_macro_library(included_name(directive.rest));
   });
+  std::size_t metered = 0;
   for (const Directive& directive : directives) {
+    meter_.add_text(text.substr(metered, directive.begin - metered));
+    meter_.add_directive(directive);
+    metered = directive.end;
     const std::optional<std::string> line = replacement(directive, file, depth);
     if (!line) continue;
     prepared += text.substr(copied, directive.begin - copied);
@@ -45,6 +49,7 @@ std::string Parts::prepare(const SourceFile& file, int depth) {
     prepared.append(std::count(&text[directive.begin], text.data() + directive.end, '\n'), '\n');
     copied = directive.end;
   }
+  meter_.add_text(text.substr(metered));
   prepared += text.substr(copied);
   return prepared + '\n';
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "source/directives.h"
+#include "source/macro_meter.h"
 #include "source/source.h"
 #include "toolchain/files.h"
 
@@ -24,6 +25,7 @@ class Parts {
   std::string prepare(const SourceFile& file, int depth = 0);
   // The part whose copy a line marker of the preprocessor names, if any.
   const SourceFile* part_named_in(std::string_view marker) const;
+  bool has_endless_macros() const { return meter_.is_past_limit(); }
   const std::vector<const SourceFile*>& parts() const { return parts_; }
 
  private:
@@ -38,6 +40,7 @@ class Parts {
   std::optional<toolchain::ScratchFolder> scratch_;
   std::map<std::filesystem::path, std::string> copies_;
   std::vector<const SourceFile*> parts_;
+  MacroMeter meter_;
   bool is_classic_ = false;  // the macros worked in a program's own headers too
 };
 

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 #include <limits>
 #include <map>
 
@@ -16,25 +15,6 @@
 
 namespace csimc {
 namespace {
-
-// g++ respells the letters of names that are not ASCII, as in \U000000fc. Results and messages
-// need the names as they were written.
-std::string with_letters_restored(std::string_view line) {
-  constexpr std::size_t kLength = 10;
-  std::string restored;
-  for (std::size_t at = 0; (at = line.find("\\U000")) != std::string_view::npos;) {
-    const std::string_view escape = line.substr(at, kLength);
-    std::uint32_t code = 0;
-    const bool is_letter =
-        escape.size() == kLength &&
-        std::from_chars(escape.begin() + 2, escape.end(), code, 16).ptr == escape.end() &&
-        code > 0x7F && (code < 0xD800 || code > 0xDFFF);
-    restored += line.substr(0, at);
-    restored += is_letter ? std::filesystem::path(std::u32string(1, code)).string() : "\\";
-    line.remove_prefix(at + (is_letter ? kLength : 1));
-  }
-  return restored += line;
-}
 
 class Sieve {
  public:
@@ -72,9 +52,7 @@ class Sieve {
 
   void add_line(std::string_view line) {
     source_.lines.push_back({source_.text.size(), open_files_.back(), line_});
-    const bool is_respelt = line.find("\\U") != std::string_view::npos &&
-                            open_files_.back()->line(line_).find("\\U") == std::string_view::npos;
-    source_.text += is_respelt ? with_letters_restored(line) : line;
+    source_.text += line;
     source_.text += '\n';
   }
 
@@ -86,8 +64,9 @@ class Sieve {
       line_ = std::min(number, std::numeric_limits<int>::max() / 2);
       return;
     }
-    if (!in_model()) return;
     const std::string_view macro = leading_word(directive.rest);
+    const bool is_option = in_command_line_ && !toolchain::is_system_macro(macro);
+    if (!in_model() && !(is_option && directive.name == "define")) return;
     if (directive.name == "define") {
       macros_[macro] = line;
       source_.defines_graphics |= macro == "GraphikParameter";
@@ -106,6 +85,7 @@ class Sieve {
     if (flags.starts_with(" 2") && open_files_.size() > 1) open_files_.pop_back();
     in_system_header_ = flags.find('3') != std::string_view::npos;
     in_predefinitions_ = marker.starts_with("\"<");
+    in_command_line_ = marker.starts_with("\"<command");
   }
 
   void add_include(std::string_view line) {
@@ -123,6 +103,7 @@ class Sieve {
   int line_ = 1;
   bool in_system_header_ = false;
   bool in_predefinitions_ = false;
+  bool in_command_line_ = false;  // the macros of -D count as the model's own
 };
 
 }  // namespace
@@ -132,6 +113,12 @@ std::optional<Source> preprocess(const SourceFile& model, const std::vector<std:
                                  Diagnostics& diagnostics) {
   Parts parts(folders, files, diagnostics);
   const std::string prepared = parts.prepare(model);
+  if (parts.has_endless_macros()) {
+    diagnostics.report(
+        diag::kSourceTooLarge, {&model},
+        fmt::format("the model's macros are replaced by more than {} MiB, all levels together",
+                    kMaxMacroText >> 20));
+  }
   if (diagnostics.has_errors()) return std::nullopt;
   for (const SourceFile* part : parts.parts()) tools.add_input(part->path());
 

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <utility>
 
 #include "source/directives.h"
 #include "source/limits.h"
@@ -33,23 +34,21 @@ std::string with_plain_newlines(std::string_view bytes) {
   return text;
 }
 
-bool is_about_arguments(const std::string& text) {
-  const std::initializer_list<const char*> signs{"no match",
-                                                 "no viable",
-                                                 "too few arg",
-                                                 "too many arg",
-                                                 "could not convert",
-                                                 "cannot convert",
-                                                 "invalid initialization of reference"};
-  return std::ranges::any_of(signs, [&](const char* sign) { return text.starts_with(sign); });
-}
-
 const SourceFile* file_named(const std::string& path, SourceFiles& files) {
   if (path.empty()) return nullptr;
   const auto known = std::ranges::find(files, path, &SourceFile::path);
   if (known != files.end()) return &*known;
   std::ifstream stream(path, std::ios::binary);
   return &files.emplace_back(path, with_plain_newlines(read_up_to_limit(stream)));
+}
+
+// A column behind the end of its line is one of generated code, which stands for the statement.
+Location place_of(const toolchain::Message& message, SourceFiles& files) {
+  Location where{file_named(message.file, files), message.line, message.column};
+  const std::string_view line = where.file == nullptr ? "" : where.file->line(where.line);
+  if (std::cmp_greater(where.column, line.size() + 1))
+    where.column = static_cast<int>(line.find_first_not_of(" \t") + 1);
+  return where;
 }
 
 }  // namespace
@@ -92,17 +91,19 @@ const SourceFile* read_source_file(const std::string& path, SourceFiles& files,
 }
 
 void report_messages(const std::vector<toolchain::Message>& messages, SourceFiles& files,
-                     Diagnostics& diagnostics,
-                     const std::function<std::string(const Location&, bool is_call)>& find_fix) {
+                     Diagnostics& diagnostics, const FindFix& find_fix) {
   using Severity = toolchain::Message::Severity;
   for (const toolchain::Message& message : messages) {
     diag::Name name{message.name};
     if (message.severity == Severity::kWarning) name.severity = diag::Severity::kWarning;
     if (message.severity == Severity::kNote) name.severity = diag::Severity::kNote;
-    const Location where{file_named(message.file, files), message.line, message.column};
-    const bool has_fix = find_fix && message.severity == Severity::kError;
-    diagnostics.report(name, where, message.text,
-                       has_fix ? find_fix(where, is_about_arguments(message.text)) : "");
+    const Location where = place_of(message, files);
+    const bool may_have_fix = find_fix && message.severity == Severity::kError;
+    const std::string fix = may_have_fix ? find_fix(where, message.text) : "";
+    // The fix takes the place of the compiler's own guess, unless that is a name of its library.
+    const bool keeps_guess = fix.empty() || message.text.find("mean 'std::") != std::string::npos;
+    const std::size_t end = keeps_guess ? std::string::npos : message.text.find("; did you mean");
+    diagnostics.report(name, where, message.text.substr(0, end), fix);
   }
 }
 

@@ -46,10 +46,10 @@ std::optional<Source> preprocess(const SourceFile& model, const std::vector<std:
                                  toolchain::Toolchain& tools, SourceFiles& files,
                                  Diagnostics& diagnostics);
 
+using FindFix = std::function<std::string(const Location& where, std::string_view error)>;
+
 // Passes on what the C++ compiler has said, with the lines that it points at.
-// `find_fix` is asked for each error, and told whether it is about the arguments of a call.
-void report_messages(
-    const std::vector<toolchain::Message>& messages, SourceFiles& files, Diagnostics& diagnostics,
-    const std::function<std::string(const Location&, bool is_call)>& find_fix = {});
+void report_messages(const std::vector<toolchain::Message>& messages, SourceFiles& files,
+                     Diagnostics& diagnostics, const FindFix& find_fix = {});
 
 }  // namespace csimc

@@ -93,6 +93,7 @@ class TreeBuilder {
   Node process(Grammar::ProcessContext* context) {
     Process process{id_of(context->Identifier()->getSymbol()), span_of(context)};
     process.parameters = arguments(context->parens());
+    if (tokens().split_parameters(process.parameters.span).empty()) process.parameters = {};
     process.members = members(context->declaration());
     process.phases = phases(context->phase());
     return add(std::move(process));

@@ -1,5 +1,7 @@
 #include "syntax/builtins.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -24,11 +26,9 @@ constexpr Group kGroups[] = {
      "Simulate([time]) Stop() Activate(process[, delay]) Activate_all() Kill(process) "
      "Alive(process or job) NewJob() Dispose(job, queue or resource) InsertFirst(job, queue) "
      "Seize(queue) First(queue) Last(queue) Remove(job, queue) QueueOf(job) Enter(job, process)"},
-    {"core", kComputed, "Self"},
     {"queues", kMaker, "NewQueue([name])"},
     {"queues", kFunction, "Insert(job, queue[, priority])"},
     {"interrupts", kFunction, "Suspend(process) Resume(process)"},
-    {"interrupts", kComputed, "Remaining"},
     {"resources", kType, "ResourceType"},
     {"resources", kConstant, "PREEMPTIVE"},
     {"resources", kMaker, "NewResource(capacity or calendar[, PREEMPTIVE][, name])"},
@@ -72,7 +72,6 @@ constexpr Group kGroups[] = {
     {"formulas", kFunction,
      "RungeKutta1 RungeKutta2 RungeKutta3 RungeKutta4 RungeKutta AdamsP1 AdamsP2 AdamsP3 AdamsP4 "
      "AdamsK1 AdamsK2 AdamsK3 AdamsK4 Shift"},
-    {"launch", kConstant, "Replication WarmupTime"},
     {"report", kFunction, "Result(name, x) Report() Record(table, {{column, x}, ...})"},
 
     {"classic", kConstant, "True False ACTIVE PASSIVE AWAITING WAITING"},
@@ -122,6 +121,7 @@ constexpr Builtin behind_this(Builtin builtin) {
 
 using S = Statement;
 constexpr std::size_t kAny = Builtin::kNone;
+constexpr std::string_view kCopying = "copy it to a variable";
 constexpr std::string_view kMovingTheClock = "let time pass with Delay or Simulate";
 
 constexpr Builtin kSingles[] = {
@@ -149,6 +149,10 @@ constexpr Builtin kSingles[] = {
     statement("AllocInitProcess(NameTyp, p, phase, typeNumber, time, processor, status)", S::kNone,
               "classic", 7, 7, 2),
 
+    read_only({"Self", kComputed, "core"}, kCopying),
+    read_only({"Remaining", kComputed, "interrupts"}, kCopying),
+    read_only({"Replication", kConstant, "launch"}, kCopying),
+    read_only({"WarmupTime", kConstant, "launch"}, "set it with --warmup"),
     read_only({"SystemTime", kConstant, "core"}, kMovingTheClock),
     read_only({"SystemZeit", kConstant, "core", "csim::lang::SystemTime"}, kMovingTheClock),
 };
@@ -200,7 +204,7 @@ const Builtin* find_member(std::string_view name) {
   return found == std::end(kMembers) ? nullptr : found;
 }
 
-std::string_view known_as(std::string_view name) {
+std::string advice_for_synonym(std::string_view name) {
   constexpr std::pair<std::string_view, std::string_view> kSynonyms[] = {
       {"Hold", "Delay"},         {"Advance", "Delay"},   {"Sleep", "Delay"},
       {"Exponential", "NegExp"}, {"Request", "Acquire"}, {"Now", "SystemTime"},
@@ -208,7 +212,7 @@ std::string_view known_as(std::string_view name) {
       {"WaitUntil", "WaitFor"}};
   const auto* found =
       std::ranges::find_if(kSynonyms, [&](const auto& it) { return it.first == name; });
-  return found == std::end(kSynonyms) ? std::string_view() : found->second;
+  return found == std::end(kSynonyms) ? "" : fmt::format("C-SIM calls it '{}'", found->second);
 }
 
 const std::vector<std::string_view>& builtin_names() {
@@ -220,6 +224,14 @@ const std::vector<std::string_view>& builtin_names() {
     std::ranges::sort(list);
     return list;
   }();
+  return names;
+}
+
+std::vector<std::string_view> phase_end_names() {
+  std::vector<std::string_view> names;
+  for (const Builtin& it : kSingles) {
+    if (it.statement != Statement::kNone && !is_wait(it.statement)) names.push_back(it.name);
+  }
   return names;
 }
 

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -68,9 +69,10 @@ struct Builtin {
 // Null if there is none.
 const Builtin* find_builtin(std::string_view name);
 const Builtin* find_member(std::string_view name);
-// What C-SIM calls that which other simulators call `name`, if anything.
-std::string_view known_as(std::string_view name);
+// As a fix: what C-SIM calls that which other simulators call `name`, if anything.
+std::string advice_for_synonym(std::string_view name);
 // Without the retired ones.
 const std::vector<std::string_view>& builtin_names();
+std::vector<std::string_view> phase_end_names();
 
 }  // namespace csimc

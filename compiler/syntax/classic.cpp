@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <set>
 
 #include "syntax/passes.h"
@@ -24,7 +25,8 @@ class Respeller {
 
   Tokens respell() && {
     while (at_ < in_.size()) {
-      if (!open_data() && (types_.empty() || !respell_c())) out_.add(in_[at_++]);
+      if (!open_data() && !drop_hoisted_enum() && (types_.empty() || !respell_c()))
+        out_.add(in_[at_++]);
     }
     return std::move(out_);
   }
@@ -50,13 +52,14 @@ class Respeller {
   bool open_data() {
     const Token& word = in_[at_];
     const bool is_retired = word.is("Process") && in_[at_ + 1].is("(") && in_[at_ + 3].is(")");
-    if (!is_retired && !word.is_any({"JobData", "QueueData", "ProcessData"})) return false;
+    if (!is_retired && !begins_data(at_)) return false;
     const Token& previous = in_[at_ - 1];
     if (previous.on_line_of(word) && !previous.is_any({";", "}"})) return false;
     const bool has_name = word.text.starts_with("Process");
     const TokenId body = at_ + (has_name ? 4 : 1);
     if (!in_[body].is_word() && !in_[body].is("}")) return false;
     if (has_name ? !in_[at_ + 1].is("(") : declares_type(in_, word.text)) return false;
+    hoist_enums(body);
     if (is_retired) {
       diagnostics_.report(diag::kRetiredName, word.where,
                           "'Process(Name)' is not how a process begins",
@@ -66,6 +69,37 @@ class Respeller {
     }
     while (at_ < body) out_.add(in_[at_++]);
     out_.add(token_behind(in_[body - 1], "{", Grammar::OpenList));
+    return true;
+  }
+
+  // In C, an enum that is defined among the fields belongs to the whole file.
+  void hoist_enums(TokenId body) {
+    int depth = 0;
+    for (TokenId at = body; at < in_.size() && depth >= 0 && !begins_data(at); ++at) {
+      depth += static_cast<int>(in_[at].is("{")) - static_cast<int>(in_[at].is("}"));
+      const TokenId open = in_[at + 1].is_name() ? at + 2 : at + 1;
+      if (!in_[at].is("enum") || !in_[open].is("{")) continue;
+      const TokenId first = at;
+      for (; at < in_.size() && !in_[at].is("}"); ++at) out_.add(in_[at]);
+      if (at == in_.size()) return;
+      out_.add(in_[at]);
+      out_.add(token_behind(in_[at], ";", Grammar::Semicolon));
+      hoisted_[first] = at + 1;
+    }
+  }
+
+  bool begins_data(TokenId at) const {
+    return in_[at].is_any({"JobData", "QueueData", "ProcessData"});
+  }
+
+  // Leaves only the type of a field where such an enum stood.
+  bool drop_hoisted_enum() {
+    const auto found = hoisted_.find(at_);
+    if (found == hoisted_.end()) return false;
+    const Token& name = in_[at_ + 1];
+    if (!in_[found->second].is(";"))
+      replace(0, name.is_name() ? name.text : "int", Grammar::Identifier);
+    at_ = found->second;
     return true;
   }
 
@@ -153,6 +187,7 @@ class Respeller {
   TokenId at_ = 0;
   std::set<std::string, std::less<>> types_;  // empty unless the model is classic
   std::string_view process_;
+  std::map<TokenId, TokenId> hoisted_;  // from an enum's first token to the one behind it
 };
 
 }  // namespace

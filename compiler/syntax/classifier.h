@@ -34,7 +34,9 @@ class Classifier {
   void process(TokenId end);
   TokenId process_end(TokenId end) const;
   void sequence(TokenId end, Level level);
+  bool defines_function(TokenId first) const;
   bool lacks_semicolon(const Head& head, Level level) const;
+  bool opens_captures(const Head& head, bool is_first) const;
   void note(Head& head, bool is_first);
   std::size_t brace_type(const Head& head, Level level) const;
   void group(std::size_t type);

@@ -10,6 +10,7 @@ struct Classifier::Head {
   bool has_assignment = false;
   bool has_parens = false;
   bool has_colon = false;
+  bool has_new = false;
   bool has_trailer = false;         // a return type or a constraint behind the parameters
   TokenId wrapped_name = kNoToken;  // as in int (*name)(int)
   bool opens_class = false;
@@ -197,6 +198,12 @@ void Classifier::sequence(TokenId end, Level level) {
       note(head, at_ == first);
       continue;
     }
+    if (level == Level::kStatement && defines_function(first)) {
+      at_ = first;
+      give_up(diag::kMisplacedDeclaration,
+              "a function cannot be defined in a phase or in another function",
+              "move it to the top level, or before the first phase");
+    }
     const std::size_t type = brace_type(head, level);
     group(type);
     head.opens_class = false;
@@ -210,6 +217,14 @@ void Classifier::sequence(TokenId end, Level level) {
     return;
   }
   if (level != Level::kBrackets) semicolon();
+}
+
+// At the brace of `void name(...) {`, which begins at `first`.
+bool Classifier::defines_function(TokenId first) const {
+  if (!previous().is(")")) return false;
+  const TokenId name = previous().partner - 1;
+  return name == first + 1 && in_[name].is_name() &&
+         (in_[first].is_name() || in_[first].is_type_keyword());
 }
 
 bool Classifier::lacks_semicolon(const Head& head, Level level) const {
@@ -233,6 +248,18 @@ bool Classifier::lacks_semicolon(const Head& head, Level level) const {
   return ends_call && (level == Level::kStatement || head.has_assignment);
 }
 
+// Whether the `[` at hand begins a lambda, and not a subscript, an attribute or bindings.
+bool Classifier::opens_captures(const Head& head, bool is_first) const {
+  const Token& last = previous();
+  if (ahead().is("[") || in_[at_ - 2].is("auto")) return false;
+  if (is_first || last.is_any({"return", "throw", "co_return"})) return true;
+  if (last.kind != Token::Kind::kPunctuation) return false;
+  const bool has_body = in_[in_.skip(at_)].is_any({"{", "("});
+  if (last.is_any({">", ">>", "*", "&"})) return has_body && !head.has_new;
+  return !last.is_any({")", "]", "}"}) || ahead().is_any({"&", "="}) ||
+         (ahead().is("]") && has_body);
+}
+
 // Takes one token, or one pair of round or square brackets.
 void Classifier::note(Head& head, bool is_first) {
   const Token& token = here();
@@ -248,10 +275,7 @@ void Classifier::note(Head& head, bool is_first) {
     return group();
   }
   if (token.is("[")) {
-    const bool is_subscript = !is_first && !last.is_any({"return", "throw", "co_return"}) &&
-                              (last.kind != Token::Kind::kPunctuation ||
-                               last.is_any({")", "]", "}", ">", ">>", "*", "&"}));
-    head.opens_lambda |= !is_subscript && !ahead().is("[") && !in_[at_ - 2].is("auto");
+    head.opens_lambda |= opens_captures(head, is_first);
     return group();
   }
   if (token.is("template") && ahead().is("<")) {
@@ -267,6 +291,7 @@ void Classifier::note(Head& head, bool is_first) {
   }
   if (token.is("=") && !last.is("operator")) head = {.has_assignment = true};
   if (token.is(":")) head.has_colon = true;
+  if (token.is("new")) head.has_new = true;
   if (token.is_any({"->", "requires"})) head.has_trailer = head.has_parens;
   if (token.is_any({"struct", "class", "union"}) && !last.is("enum")) {
     head.opens_class = !head.opens_lambda && (!head.has_assignment || last.is("="));

@@ -161,7 +161,7 @@ void Classifier::classic_simulation(TokenId end) {
 }
 
 bool Classifier::starts_classic_if(TokenId end) const {
-  if (!here().is_any({"If", "IF"})) return false;
+  if (!here().is_any({"If", "IF"}) || ahead().is_assignment()) return false;
   TokenId at = at_;
   while (at < end && !in_[at].is_any({"Then", ";"})) at = in_.skip(at);
   return in_[at].is("Then");

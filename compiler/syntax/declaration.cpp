@@ -79,6 +79,7 @@ bool looks_like_parameters(const Tokens& tokens, Span inside) {
 
 // Reads the pointers and the name, and returns the token behind them.
 TokenId parse_name(const Tokens& tokens, TokenId at, Declarator& declarator) {
+  if (tokens[at + 1].is("::") && tokens[at + 2].is("*")) at += 2;  // a pointer to a member
   for (; tokens[at].is_any({"*", "&", "&&", "const", "volatile", "...", "__restrict"}); ++at) {
     declarator.is_pointer |= tokens[at].is("*");
     declarator.is_reference |= tokens[at].text.starts_with('&');

@@ -129,7 +129,8 @@ std::optional<Tokens> lex(const Source& source, Diagnostics& diagnostics) {
 bool declares_type(const Tokens& tokens, std::string_view word) {
   for (TokenId at = 0; at < tokens.size(); ++at) {
     if (!tokens[at].is(word)) continue;
-    if (tokens[at - 1].is_any({"struct", "class", "union", "enum", "using", "typename"}))
+    if (tokens[at - 1].is_any(
+            {"struct", "class", "union", "enum", "using", "typename", "namespace", "Process"}))
       return true;
     if (tokens[at + 1].is(";") && !tokens[at - 1].is(";")) return true;  // a typedef
   }

@@ -1,62 +1,85 @@
-// A reserved word in the wrong letter case would derail the parser far from where it stands.
+// A misspelt keyword would derail the parser far from where it stands. The shapes that are looked
+// for are valid C++ only if the word names a type, and then it also stands in its declaration.
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cctype>
+#include <map>
 
+#include "source/directives.h"
 #include "syntax/passes.h"
+#include "text/nearest_name.h"
 
 namespace csimc {
 namespace {
 
-struct Reserved {
+struct Keyword {
   std::string_view word;
   std::size_t type;
 };
 
-constexpr Reserved kReserved[] = {{"Process", Grammar::Process},
-                                  {"EndProcess", Grammar::EndProcess},
-                                  {"Phase", Grammar::Phase},
-                                  {"THIS", Grammar::This}};
+constexpr Keyword kKeywords[] = {
+    {"Process", Grammar::Process},      {"EndProcess", Grammar::EndProcess},
+    {"Phase", Grammar::Phase},          {"THIS", Grammar::This},
+    {"Parameter", Grammar::Identifier}, {"Continuous", Grammar::Identifier},
+    {"Routine", Grammar::Identifier},   {"JobData", Grammar::Identifier},
+    {"QueueData", Grammar::Identifier}};
 
-bool differs_only_in_case(std::string_view a, std::string_view b) {
-  const auto lower = [](unsigned char c) { return std::tolower(c); };
-  return a != b && std::ranges::equal(a, b, {}, lower, lower);
+// Whether the word at `at` stands where the keyword would make sense.
+bool stands_as(const Tokens& tokens, TokenId at, const Keyword& keyword) {
+  const Token& previous = tokens[at - 1];
+  const Token& next = tokens[at + 1];
+  const bool ends_line = !next.on_line_of(tokens[at]);
+  if (next.is("Then")) return false;
+  if (keyword.type == Grammar::This)
+    return !ends_line && next.is_name() && !tokens[at + 2].is_any({"{", ","});
+  if (tokens[at].on_line_of(previous)) return false;
+  const bool follows_end = at == 0 || previous.is_any({";", "}", "EndProcess"}) ||
+                           previous.kind == Token::Kind::kDirective;
+  if (keyword.type == Grammar::EndProcess) return follows_end && ends_line;
+  if (keyword.word.ends_with("Data")) return follows_end && next.is("{");
+  if (ends_line) return false;
+  return next.is_name() || (keyword.type == Grammar::Phase ? next.kind == Token::Kind::kNumber
+                                                           : next.is_type_keyword());
 }
 
-// Whether the word at `at` stands where only the reserved word makes sense.
-bool stands_as(const Tokens& tokens, TokenId at, std::size_t type) {
-  const Token& next = tokens[at + 1];
-  const bool starts_line = !tokens[at].on_line_of(tokens[at - 1]);
-  if (type == Grammar::EndProcess) return starts_line && !next.on_line_of(tokens[at]);
-  if (!next.on_line_of(tokens[at])) return false;
-  if (type == Grammar::This)
-    return next.is_name() && !tokens[at + 2].is_any({"{", ","}) && !next.is("Then");
-  const Token& behind = tokens[at + 2];
-  const bool ends_head = !behind.on_line_of(next) || (type == Grammar::Process && behind.is("("));
-  return starts_line && ends_head && (next.is_name() || next.kind == Token::Kind::kNumber);
+bool stands_elsewhere(const Tokens& tokens, std::string_view word, const Keyword& keyword) {
+  for (TokenId at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].is(word) && !stands_as(tokens, at, keyword)) return true;
+  }
+  return false;
+}
+
+// In any letter case, with one slip. THIS is too short for a slip.
+bool resembles(std::string_view text, std::string_view word) {
+  const std::size_t slips = word == "THIS" ? 0 : 1;
+  return text != word && text.size() + slips >= word.size() && text.size() <= word.size() + slips &&
+         csim::text::edit_distance(text, word) <= slips;
 }
 
 }  // namespace
 
-Tokens mend_letter_case(const Tokens& tokens, const Source& source, Diagnostics& diagnostics) {
+Tokens mend_keywords(const Tokens& tokens, const Source& source, Diagnostics& diagnostics) {
+  std::map<std::string_view, bool> declared;
+  const auto may_be_declared = [&](std::string_view word, const Keyword& keyword) {
+    const auto [entry, is_new] = declared.try_emplace(word);
+    if (is_new && word != "this")
+      entry->second = stands_elsewhere(tokens, word, keyword) || has_word(source.own_headers, word);
+    return entry->second;
+  };
   Tokens mended;
   for (TokenId at = 0; at < tokens.size(); ++at) {
     Token token = tokens[at];
-    for (const auto& [word, type] : kReserved) {
-      if (!differs_only_in_case(token.text, word) || diagnostics.full() ||
-          !stands_as(tokens, at, type))
+    for (const Keyword& keyword : kKeywords) {
+      if (!token.is_word() || diagnostics.full() || !stands_as(tokens, at, keyword) ||
+          !resembles(token.text, keyword.word) || may_be_declared(token.text, keyword))
         continue;
-      if (declares_type(tokens, token.text) ||
-          (!token.is("this") && source.own_headers.find(token.text) != std::string::npos)) {
-        continue;
-      }
+      const bool is_only_case = csim::text::edit_distance(token.text, keyword.word) == 0;
       diagnostics.report(diag::kReservedWord, token.where,
-                         fmt::format("'{}' is in the wrong letter case", token.text),
-                         fmt::format("write '{}'", word));
-      token.text = word;
-      token.type = static_cast<std::uint16_t>(type);
+                         fmt::format("'{}' is {}", token.text,
+                                     is_only_case ? "in the wrong letter case" : "misspelt"),
+                         fmt::format("write '{}'", keyword.word));
+      token.text = keyword.word;
+      token.type = static_cast<std::uint16_t>(keyword.type);
     }
     mended.add(token);
   }

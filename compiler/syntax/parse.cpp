@@ -60,7 +60,7 @@ void report_syntax_error(const Tokens& tokens, TokenId at, Diagnostics& diagnost
 std::optional<Model> parse(const Source& source, Diagnostics& diagnostics) {
   std::optional<Tokens> tokens = lex(source, diagnostics);
   if (!tokens) return std::nullopt;
-  tokens = respell_classic(mend_letter_case(*tokens, source, diagnostics), diagnostics);
+  tokens = respell_classic(mend_keywords(*tokens, source, diagnostics), diagnostics);
   if (!match_brackets(*tokens, diagnostics)) return std::nullopt;
   tokens = classify(*tokens, diagnostics);
   if (!tokens) return std::nullopt;

@@ -15,8 +15,8 @@ namespace csimc {
 using Grammar = grammar::CSimParser;
 
 std::optional<Tokens> lex(const Source& source, Diagnostics& diagnostics);
-// Reports and mends `phase Idle` and the like.
-Tokens mend_letter_case(const Tokens& tokens, const Source& source, Diagnostics& diagnostics);
+// Reports and mends `phase Idle`, `Paramter int` and the like.
+Tokens mend_keywords(const Tokens& tokens, const Source& source, Diagnostics& diagnostics);
 // Respells the classic dialect's C: its pointer types, the union PT and the missing braces.
 Tokens respell_classic(const Tokens& tokens, Diagnostics& diagnostics);
 // Gives each bracket its partner.

@@ -73,6 +73,13 @@ TokenId Tokens::find(Span span, std::string_view spelling) const {
   return std::min(at, span.end);
 }
 
+bool Tokens::mentions(Span span, std::string_view spelling) const {
+  for (TokenId at = span.begin; at < span.end; ++at) {
+    if (list_[at].is(spelling)) return true;
+  }
+  return false;
+}
+
 TokenId Tokens::find_colon(Span span) const {
   int questions = 0;
   for (TokenId at = span.begin; at < span.end; at = skip(at)) {
@@ -87,7 +94,11 @@ TokenId Tokens::item_end(Span span, bool in_types) const {
   while (at < span.end && !list_[at].is(",")) {
     if (list_[at].is("=")) in_types = false;
     const TokenId behind = (*this)[at - 1].is_word() ? skip_angles(at) : at;
-    const bool is_template = behind != at && (in_types || (*this)[behind].is_any({"(", "{", "::"}));
+    // No comparison is followed by the end, or by an operator that needs a left side.
+    const bool is_template =
+        behind != at &&
+        (in_types || behind == span.end || list_[at - 1].text.ends_with("_v") ||
+         (*this)[behind].is_any({"(", "{", "::", ",", "?", "/", "==", "!=", "&&", "||"}));
     at = is_template ? behind : skip(at);
   }
   return std::min(at, span.end);

@@ -65,6 +65,8 @@ class Tokens {
   TokenId skip_angles(TokenId open) const;
   // The first `spelling` outside brackets, or the span's end.
   TokenId find(Span span, std::string_view spelling) const;
+  // Whether `spelling` stands anywhere in the span, inside brackets too.
+  bool mentions(Span span, std::string_view spelling) const;
   // The colon that belongs to no `?` of the span, or its end.
   TokenId find_colon(Span span) const;
   // Arguments, split at their commas. In `a<b, c>(d)` the comma is taken for a template's.

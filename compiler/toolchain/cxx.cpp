@@ -131,9 +131,10 @@ Command Cxx::compile_command() const {
   Command command = base_command();
   if (options_.debug) command.emplace_back("-g");
   // Only warnings that nearly always mean a wrong result.
-  command = command + words(
-                          "-Wformat -Wuninitialized -Wparentheses -Wsequence-point -Warray-bounds "
-                          "-Wunused-value -Werror=return-type -fdiagnostics-color=never");
+  command = command +
+            words(
+                "-Wformat -Wuninitialized -Wparentheses -Wsequence-point -Warray-bounds "
+                "-Wunused-value -Wno-write-strings -Werror=return-type -fdiagnostics-color=never");
   command = command + words(is_clang_ ? "-fno-caret-diagnostics -ferror-limit=50"
                                       : "-fno-diagnostics-show-caret -Wno-maybe-uninitialized "
                                         "-fdiagnostics-column-unit=byte -fmax-errors=50");
@@ -148,6 +149,9 @@ Command Cxx::compile_command() const {
 Command Cxx::generated_code_command(std::string_view code) const {
   write_file(scratch(kGenerated), code);
   Command command = compile_command() + Command{scratch(kGenerated)};
+  for (const std::string& definition : options_.definitions) {
+    if (!is_system_macro(definition)) std::erase(command, "-D" + definition);
+  }
   // g++ takes prelude.h.gch, the precompiled runtime, if that fits; prelude.h itself is empty.
   return is_clang_ ? command : command + Command{"-include", installation_.lib / "csim/prelude.h"};
 }

@@ -12,6 +12,17 @@
 #include "toolchain/message.h"
 
 namespace csimc::toolchain {
+namespace {
+
+// The file that a symbolic link leads to, even if it does not exist yet.
+fs::path behind_links(fs::path path) {
+  std::error_code error;
+  if (!fs::exists(path, error) && error) return path;  // a cycle, or a folder that is closed to us
+  while (fs::is_symlink(path, error)) path = path.parent_path() / fs::read_symlink(path);
+  return path;
+}
+
+}  // namespace
 
 std::string read_file(const fs::path& path) {
   std::ostringstream bytes;
@@ -43,10 +54,11 @@ ScratchFolder::~ScratchFolder() {
 }
 
 PendingOutput::PendingOutput(fs::path target, const std::vector<std::string>& inputs)
-    : target_(std::move(target)) {
+    : target_(behind_links(std::move(target))) {
   refuse_inputs(inputs);
-  std::error_code ignored;
-  const fs::file_status status = fs::status(target_, ignored);
+  std::error_code error;
+  const fs::file_status status = fs::status(target_, error);
+  if (!fs::status_known(status)) refuse(error.message());
   if (fs::is_directory(status)) refuse("it is a folder; name another output with -o");
   if (fs::exists(status) && !fs::is_regular_file(status)) refuse("it is not a regular file");
 

@@ -27,6 +27,7 @@ class ScratchFolder {
 };
 
 // An output that is written under a temporary name beside its own, and renamed once it is whole.
+// A symbolic link stays, and the file behind it is replaced.
 class PendingOutput {
  public:
   // Fails at once if `target` cannot or must not be written.
@@ -35,6 +36,7 @@ class PendingOutput {
   PendingOutput& operator=(const PendingOutput&) = delete;
   ~PendingOutput();
 
+  const fs::path& target() const { return target_; }
   // Takes over the contents and permissions of `file`.
   void fill(const fs::path& file);
   void write(std::string_view text);

@@ -25,12 +25,6 @@ std::vector<std::string> child_environment(const fs::path& scratch) {
   return variables;
 }
 
-std::vector<char*> null_terminated(std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
-  return pointers;
-}
-
 void lower_limit(const Bounds::Cap& cap) {
   rlimit limit{};
   getrlimit(cap.resource, &limit);
@@ -51,6 +45,12 @@ bool redirect(const fs::path& log) {
 }
 
 }  // namespace
+
+std::vector<char*> null_terminated(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
+  return pointers;
+}
 
 Launcher::Launcher() {
   sigemptyset(&held_);

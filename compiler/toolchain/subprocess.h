@@ -12,6 +12,9 @@ namespace csimc::toolchain {
 
 using Command = std::vector<std::string>;
 
+// As exec takes them. The result points into `words`.
+std::vector<char*> null_terminated(std::vector<std::string>& words);
+
 // What a program may use up.
 struct Bounds {
   struct Cap {

@@ -59,8 +59,9 @@ std::optional<Message> read_place(std::string_view line) {
 bool is_modellers(const std::string& file, const ForeignFolders& foreign) {
   const auto holds_file = [&](const std::string& folder) { return file.starts_with(folder + "/"); };
   return !file.empty() && !file.starts_with('<') && !contains(file, "/include/c++/") &&
-         !contains(file, "/include/csim/") && !holds_file("/usr/include") &&
-         !holds_file("/usr/lib") && std::ranges::none_of(foreign, holds_file);
+         !contains(file, "/include/csim/") && !file.ends_with(".csim.cpp") &&
+         !holds_file("/usr/include") && !holds_file("/usr/lib") &&
+         std::ranges::none_of(foreign, holds_file);
 }
 
 void move_to(Message& message, const Message& place) {
@@ -119,6 +120,26 @@ void add_once(std::vector<Message>& messages, Message message) {
   if (!repeats) messages.push_back(std::move(message));
 }
 
+// One statement becomes several, so further errors on a line mostly follow from the first. But g++
+// says "expected ..." about the arguments of a call before it says that the function is unknown.
+void add_first_of_line(std::vector<Message>& messages, Message error) {
+  const auto first = std::ranges::find_if(messages, [&](const Message& it) {
+    return it.severity == Severity::kError && it.file == error.file && it.line == error.line;
+  });
+  if (first == messages.end()) {
+    messages.push_back(std::move(error));
+  } else if (first->text.starts_with("expected") && error.column < first->column) {
+    *first = std::move(error);
+  }
+}
+
+// Whether it is about a generated name that an earlier error has left undeclared or invalid.
+bool misses_generated_name(std::string_view text) {
+  return (text.starts_with("'csim_") && contains(text, "not declared")) ||
+         contains(text, "member named 'csim_") || contains(text, "identifier 'csim_") ||
+         contains(text, "Ref<csim_machine_");
+}
+
 // Generated code has an order of its own. Files stay in the order in which they first come up.
 void sort_by_line(std::vector<Message>& messages) {
   std::vector<std::string> files(messages.size());
@@ -149,6 +170,7 @@ std::vector<Message> read_compiler_output(std::string_view output, bool failed,
   bool has_error = false;
   for (auto& [message, trail] : read_reports(output)) {
     const bool is_error = message.severity == Severity::kError;
+    if (has_error && misses_generated_name(message.text)) continue;
     message.text = in_modellers_words(message.text);
     if (!written(message)) {
       if (!is_error) continue;
@@ -156,11 +178,13 @@ std::vector<Message> read_compiler_output(std::string_view output, bool failed,
       if (place == trail.end() && has_error) continue;  // clang does not repeat a trail
       if (place != trail.end()) {
         move_to(message, *place);
-        message.text = "in library code that is used here: " + message.text;
+        if (!message.text.starts_with("Interrupt needs"))
+          message.text = "in library code that is used here: " + message.text;
       }
     }
     has_error |= is_error;
-    add_once(messages, std::move(message));
+    is_error ? add_first_of_line(messages, std::move(message))
+             : add_once(messages, std::move(message));
   }
   sort_by_line(messages);
   if (failed && !has_error) {

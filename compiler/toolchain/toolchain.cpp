@@ -36,11 +36,11 @@ template <class Make>
 void build(const Options& options, const std::vector<std::string>& inputs,
            const std::string& output, Make make) {
   PendingOutput product(output, inputs);
-  refuse_source_name(output);
+  refuse_source_name(product.target());
   product.fill(make());
   if (!options.depfile.empty()) {
     PendingOutput depfile(options.depfile, inputs);
-    refuse_source_name(options.depfile);
+    refuse_source_name(depfile.target());
     depfile.write(write_depfile(output, inputs));
     depfile.commit(inputs);
   }

@@ -21,6 +21,10 @@ struct Options {
   std::string depfile;                       // if named, gets a Makefile rule for each build
 };
 
+// Whether a macro's name or definition is meant for the C++ library, as _GLIBCXX_ASSERTIONS is.
+// Any other that -D gives is expanded in the model, and kept from the runtime's headers.
+inline bool is_system_macro(std::string_view macro) { return macro.starts_with('_'); }
+
 // A model's Parameter, as a field of the struct that a library's header declares.
 struct LibraryParameter {
   std::string type;

@@ -54,7 +54,21 @@ class Recording final : public Layer {
   std::optional<Recorder> recorder_;
 };
 
+// Where the latest exception that is no Error has left the model's innermost function.
+struct Thrown {
+  std::exception_ptr exception;
+  const SourcePlace* place = nullptr;
+};
+Thrown& last_thrown() {
+  static Thrown thrown;
+  return thrown;
+}
+
 Error placed_here(Error error) {
+  if (const auto& [exception, place] = last_thrown();
+      exception && exception == std::current_exception()) {
+    error.locate(*place);
+  }
   if (global_being_initialised != nullptr) error.locate(*global_being_initialised);
   error.set_context(simulation.context());
   return error;
@@ -157,6 +171,19 @@ template int parameter(int, int);
 template long parameter(int, long);
 template bool parameter(int, bool);
 template std::string parameter(int, std::string);
+
+void rethrow_from(const SourcePlace& place) {
+  try {
+    throw;
+  } catch (Error& error) {
+    error.locate(place);
+    throw;
+  } catch (...) {
+    model::Thrown& last = model::last_thrown();
+    if (last.exception != std::current_exception()) last = {std::current_exception(), &place};
+    throw;
+  }
+}
 
 bool initialising(const SourcePlace& place) {
   model::global_being_initialised = &place;

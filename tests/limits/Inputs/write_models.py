@@ -19,7 +19,18 @@ def quadrupling(first, times):
 
 
 write("macros-modest", quadrupling("1,", 8))
-write("macros-output", quadrupling('"' + "x" * 100 + '"', 30))
+write("macros-nothing", quadrupling("", 30))
+# Only the preprocessor knows whether these are expanded.
+write("macros-output", "#if 1\n" + quadrupling('"' + "x" * 100 + '"', 30) + "\n#endif")
+write("macros-time", "#if 1\n" + quadrupling("", 30) + "\n#endif")
+write("macros-unused", quadrupling("", 30).replace("{A30}", "{1}") + """
+#define DROP(x)
+#define OWN(A30) A30
+#define LOOP LOOP
+DROP(A30) OWN(int) LOOP;
+#if 0
+A30
+#endif""")
 write("macros-memory", "#define D(x) x x x x\n" + "D(" * 30 + "y" + ")" * 30)
 
 Path("cycle.h").write_text('#include "cycle.h"\n' * 2)
@@ -32,6 +43,10 @@ write("cases", in_phase("switch (1) {" + "".join(f"case {i}: " for i in range(FA
 
 for side, extra in ("at", 0), ("past", 1):
     depth = 1000 + extra
+    # 1,024 times 32 KiB, which leave nothing.
+    body = "DROP(" + "x" * (32 * 1024 - len("DROP()")) + ")"
+    uses = "BIG " * 1024 + "ONE" * extra
+    write(f"macros-{side}", f"#define DROP(x)\n#define ONE ;\n#define BIG {body}\n{uses}")
     write(f"choices-{side}", in_phase(f"if (1) Next({'1 ? ' * depth}A{' : A' * depth});"))
     types = range(65535 + extra)
     write(f"types-{side}", "".join(f"Process P{i} Phase 1 Terminate; EndProcess\n" for i in types))

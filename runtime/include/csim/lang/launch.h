@@ -54,5 +54,8 @@ T parameter(int index, T default_value);
 // `place` must have static storage. The result only lets the call stand at namespace scope.
 bool initialising(const SourcePlace& place);
 
+// Passes on the exception that is being handled. Its message will name the first place given.
+[[noreturn, gnu::cold]] void rethrow_from(const SourcePlace& place);
+
 }  // namespace lang
 }  // namespace csim

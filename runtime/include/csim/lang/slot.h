@@ -12,6 +12,12 @@
 
 namespace csim::lang {
 
+// Has a destructor to call even if T is an array.
+template <class T>
+struct Box {
+  std::remove_cv_t<T> value;
+};
+
 // Room for a T. Fill it with `slot.hold(::new (slot.vacate()) T(...))`, so that the initialiser is
 // the model's own and nothing is copied.
 template <class T, bool = std::is_trivially_destructible_v<T>>
@@ -55,12 +61,8 @@ class Slot<T, false> {
  private:
   static constexpr bool kHasStream = kIsStream<T> || kOwnsStream<T>;
 
-  struct Box {  // has a destructor to call even if T is an array
-    std::remove_cv_t<T> value;
-  };
-
   union {
-    Box box_;
+    Box<T> box_;
   };
   bool is_held_ = false;
   [[no_unique_address]] std::conditional_t<kHasStream, Owned<OpenStream>, std::false_type> stream_;
