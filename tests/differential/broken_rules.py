@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any, Callable, Iterator
 from unittest import mock
 
-from reference.kernel import Kernel as K
+from reference.kernel import Calendar, Kernel as K
 from reference.processors import Sharing, TakingTurns
 from reference.resources import Resource, Resources as R
+from reference.statistics import Statistics
 
 
 @dataclass
@@ -17,6 +18,7 @@ class Rule:
     method: Callable[..., Any]
     right: str
     wrong: str
+    needs: str = ""  # The features of the models that are worth trying, if they are few.
 
     @contextlib.contextmanager
     def broken(self) -> Iterator[None]:
@@ -31,6 +33,7 @@ class Rule:
 
 
 LINE = inspect.getattr_static(Resource, "line").fget
+VALUE = inspect.getattr_static(Calendar, "value").fget
 
 RULES = [
     Rule("ties run in the order of scheduling", K.add, "-ticket if first else ticket", "-ticket"),
@@ -47,7 +50,8 @@ RULES = [
     Rule("a grant goes behind ties", R.grant_if_possible, "wake(claim.process)",
          "wake(claim.process, first=True)"),
     Rule("a joiner goes behind ties", K.end, "wake(joiner)", "wake(joiner, first=True)"),
-    Rule("joiners wake in order", K.end, "process.joiners", "process.joiners[::-1]"),
+    Rule("joiners wake in order", K.end, "process.joiners", "process.joiners[::-1]",
+         "endings joins"),
     Rule("a Resume goes behind ties", K.resume, "*due)", "*due, first=True)"),
     Rule("a condition that holds first beats its timeout", K.wake_a_condition, "holds()",
          "holds() and not (process.deadline and process.deadline.time == self.now)"),
@@ -94,4 +98,33 @@ RULES = [
     Rule("a turn lasts at most a slice", TakingTurns.begin_turn, "> 1", "> 2"),
     Rule("sharers that finish together run in order", Sharing.plan, "min(self.left,",
          "min(reversed(self.left),"),
+    Rule("a timeout does not wait for the processor", K.keep_timeout, "not process.inbox", "False",
+         "processors await activation"),
+    Rule("a job that comes first beats that timeout", K.keep_timeout, "not process.inbox", "True",
+         "processors await activation"),
+    Rule("work moves with its process", K.set_processor, "self.work(", "self.wake(",
+         "processors peers"),
+    Rule("resumed work goes back to the processor", K.resume, "self.work(", "self.wake(",
+         "processors suspension"),
+    Rule("an eviction that an interrupt sets off wins", K.interrupt, "process.interrupt_to)",
+         "label)", "resources preemption interrupts destructors"),
+    Rule("a line is served again behind an interrupt's destructors", R.serve_where_spared,
+         "self.serve(spared[0].resource)", "pass", "resources preemption interrupts destructors"),
+    Rule("a resource that is named twice gives two units", R.acquire, "times * units", "units",
+         "resources joint"),
+    Rule("a calendar is 0 before its first time", VALUE, "not self.period", "False", "calendars"),
+    Rule("a periodic one has its last value there", VALUE, "not self.period", "True", "calendars"),
+    Rule("the warm-up clears the statistics", Statistics.follow_calendars, "self.clear()", "pass",
+         "statistics"),
+    Rule("a level that lasted no time does not count", K.advance, "time > self", "time >= self",
+         "statistics"),
+    Rule("a unit in overtime counts as offered", Statistics.report_resource,
+         "max(resource.capacity, resource.in_use())", "resource.capacity", "statistics resources"),
+    Rule("a grant that took no time counts", R.hold, "claim.resource.waits.append(",
+         "self.kernel.now > claim.in_line_since and claim.resource.waits.append(",
+         "statistics resources"),
+    Rule("a victim's wait begins at its eviction", R.evict, "= self.kernel.now", "+= 0",
+         "statistics resources preemption"),
+    Rule("a grant that goes back is not abandoned", R.withdraw, 'if claim.stage != "held":',
+         "if True:", "statistics resources interrupts"),
 ]

@@ -117,11 +117,15 @@ def start_another(scope: Scope) -> Code:
     return when(room, start(scope, scope.one_of(range(scope.plan.types))))
 
 
+def activate_now(other: Code) -> Code:
+    return code("Activate(%s);", lambda f, actor: f.kernel.activate(actor.process), other)
+
+
 @action.add("activation", 5)
 def activate(scope: Scope) -> Code:
     other = values.peer(scope)
     return scope.one_of([
-        *[code("Activate(%s);", lambda f, actor: f.kernel.activate(actor.process), other)] * 3,
+        *[activate_now(other)] * 3,
         code("Activate(%s, %s);", lambda f, actor, d: f.kernel.activate_after(actor.process, d),
              other, values.duration(scope)),
         code("Activate_all();", lambda frame: frame.kernel.activate_all())])
@@ -139,26 +143,23 @@ def enter(scope: Scope) -> Code:
     else:
         put = code("Insert(%s, %s->EnterQueue);", lambda _, j, to: to.process.inbox.append(j),
                    job, other)
+    if scope.has("activation") and scope.chance(0.3):
+        put = braced(sequence(activate_now(other), put))
     return when(values.alive(other), put)
-
-
-def take_first(_: Frame, jobs: list[Job]) -> None:
-    del jobs[:1]
 
 
 @action.add("await peers", 0.5)
 def steal(scope: Scope) -> Code:
     other = values.peer(scope)
     return when(values.alive(other), code(
-        "Seize(%s->EnterQueue);", lambda f, actor: take_first(f, actor.process.inbox), other))
+        "Seize(%s->EnterQueue);", lambda f, actor: f.world.take(actor.process.inbox), other))
 
 
 @action.add("queues", 5)
 def change_queue(scope: Scope) -> Code:
     def by_priority(frame: Frame, job: Job, priority: int) -> None:
-        job.priority = priority
-        frame.world.queues[2].append(job)
-        frame.world.queues[2].sort(key=lambda other: -other.priority)
+        job.priority, jobs = priority, frame.world.queues[2]
+        frame.world.put(job, jobs, sum(other.priority >= priority for other in jobs))
 
     def retag(_: Frame, jobs: list[Job], tag: int) -> None:
         for job in jobs:
@@ -166,11 +167,48 @@ def change_queue(scope: Scope) -> Code:
 
     job, plain = new_job(scope), values.queue(scope, 2)
     return scope.one_of([
-        *[code("Insert(%s, %s);", lambda _, j, jobs: jobs.append(j), job, plain)] * 2,
-        code("InsertFirst(%s, %s);", lambda _, j, jobs: jobs.insert(0, j), job, plain),
+        *[code("Insert(%s, %s);", lambda f, j, jobs: f.world.put(j, jobs), job, plain)] * 2,
+        code("InsertFirst(%s, %s);", lambda f, j, jobs: f.world.put(j, jobs, 0), job, plain),
         code("Insert(%s, Q$[2], %s);", by_priority, job, values.small(scope, 3)),
-        code("Seize(%s);", take_first, values.queue(scope)),
+        code("Seize(%s);", lambda f, jobs: f.world.take(jobs), values.queue(scope)),
         code("for (JobType each : %s) each->Tag = %s;", retag, plain, values.small(scope, 4))])
+
+
+@action.add("queues", 1.5)
+def take_from_queue(scope: Scope) -> Code:
+    def weed(frame: Frame, jobs: list[Job], tag: int) -> None:
+        for job in [each for each in jobs if each.tag.value == tag]:
+            frame.world.take(jobs, jobs.index(job))
+
+    def move(frame: Frame, source: list[Job], target: list[Job]) -> None:
+        if job := frame.world.take(source, -1):
+            frame.world.put(job, target)
+
+    if scope.chance(0.5):
+        return code("for (JobType each : %s) if (each->Tag == %s) "
+                    "{ Remove(each, QueueOf(each)); Dispose(each); }",
+                    weed, values.queue(scope), values.small(scope, 4))
+    return code("{ JobType last = Last(%s); "
+                "if (last != Null) { Remove(last, QueueOf(last)); Insert(last, %s); } }",
+                move, values.queue(scope), values.queue(scope, 2))
+
+
+@action.add("statistics", 2)
+def measure(scope: Scope) -> Code:
+    def accumulate(frame: Frame, change: int) -> None:
+        frame.world.globals["Stock"].value += change - 1
+
+    value = values.number(scope)
+    return scope.one_of([
+        code("Moment(Sample, %s);", lambda f, x: f.world.sample.append(x), value),
+        code("Moment(Stock, %s);", lambda f, x: store(f, f.world.globals["Stock"], x), value),
+        code("Accumulate(Stock, %s - 1);", accumulate, value)])
+
+
+@action.add("statistics", 0.2)
+def clear_statistics(scope: Scope) -> Code:
+    return when(values.sometimes(scope, 8),
+                code("ClearStatistics();", lambda frame: frame.world.statistics.clear()))
 
 
 def holds(resource: Code, units: int) -> Code:
@@ -195,7 +233,7 @@ def release(scope: Scope) -> Code:
 def set_capacity(scope: Scope) -> Code:
     return code("SetCapacity(R$[%s], %s);",
                 lambda f, at, units: f.world.resources.set_capacity(f.world.pool[at], units),
-                values.index(scope, 2), values.pick(scope, 5))
+                values.index(scope, 3), values.pick(scope, 5))
 
 
 def act_on(scope: Scope, other: Code, name: str) -> Code:
@@ -224,16 +262,28 @@ def interrupt_any(scope: Scope) -> Code:
     return interrupt(scope, scope.one_of(range(scope.plan.types)), scope.one_of(INTERRUPT_LABELS))
 
 
-@action.add("pauses step")
+@action.add("pauses")
 def stop(scope: Scope) -> Code:
     return when(values.sometimes(scope, 3), code("Stop();", lambda frame: frame.kernel.stop()))
 
 
+def processor(scope: Scope) -> Code:
+    return code("Cpu$[%s]", lambda frame, at: frame.world.processors[at],
+                values.small(scope, 4 if scope.has("sharing") else 3))
+
+
 @action.add("processors this", 4)
 def set_processor(scope: Scope) -> Code:
-    return code("THIS Processor = Cpu$[%s];",
-                lambda f, at: setattr(f.process, "processor", f.world.processors[at]),
-                values.small(scope, 4 if scope.has("sharing") else 3))
+    return code("THIS Processor = %s;", lambda f, cpu: f.kernel.set_processor(f.process, cpu),
+                processor(scope))
+
+
+@action.add("processors peers")
+def move_to_processor(scope: Scope) -> Code:
+    other = values.peer(scope)
+    return when(values.alive(other), code(
+        "%s->Processor = %s;", lambda f, actor, cpu: f.kernel.set_processor(actor.process, cpu),
+        other, processor(scope)))
 
 
 @action.add("schedulers this", 6)
@@ -246,6 +296,9 @@ def schedule(scope: Scope) -> Code:
         deschedule, deschedule, deschedule,
         on_clients("ScheduleNext();", lambda clients: clients.append(clients.pop(0))),
         on_clients("ScheduleLast->Time = 9;", lambda clients: setattr(clients[-1], "time", 9))])
-    first_time = on_clients("ScheduleFirst->Time", lambda clients: clients[0].time)
+    seen = scope.one_of([
+        on_clients("ScheduleFirst->Time", lambda clients: clients[0].time),
+        on_clients("weigh_schedule()",
+                   lambda clients: sum(at * each.time for at, each in enumerate(clients, 1)))])
     return when(on_clients("ScheduleFirst != Null", bool),
-                braced(sequence(note(scope, first_time), change)))
+                braced(sequence(note(scope, seen), change)))

@@ -21,8 +21,11 @@ class Code:
 
 def code(template: str, meaning: Callable[..., Any], *parts: Code) -> Code:
     """Puts `parts` at each %s. `meaning` gets the frame and the parts' values."""
-    return Code(template % tuple(part.text for part in parts),
-                lambda frame: meaning(frame, *[part.run(frame) for part in parts]))
+    text, runs = template % tuple(part.text for part in parts), [part.run for part in parts]
+    if len(runs) == 2:  # Most of the reference's time goes to polling comparisons.
+        left, right = runs
+        return Code(text, lambda frame: meaning(frame, left(frame), right(frame)))
+    return Code(text, lambda frame: meaning(frame, *[run(frame) for run in runs]))
 
 
 def literal(value: Any, text: Optional[str] = None) -> Code:
@@ -32,6 +35,11 @@ def literal(value: Any, text: Optional[str] = None) -> Code:
 def perform(statement: Code, frame: Frame) -> Steps:
     result = statement.run(frame)
     return (yield from result) if isinstance(result, GeneratorType) else result
+
+
+def at_once(statement: Code, frame: Frame) -> None:
+    for _ in perform(statement, frame):
+        raise AssertionError(f"this has waited: {statement.text}")
 
 
 def sequence(*statements: Code) -> Code:

@@ -1,24 +1,32 @@
 """Whole models, and the text of an executable that holds several."""
+import math
 import random
 from dataclasses import replace
 from pathlib import Path
 
-from generator import actions, statements, values
-from generator.code import Code, Plan, Scope, braced, code, literal, perform, sequence, when
-from generator.world import Actor, Frame, Inexact, World
+from generator import actions, crowds, statements, values
+from generator import claims  # noqa: F401, for the waits that it adds
+from generator.code import (Code, Plan, Scope, at_once, braced, code, literal, perform, sequence,
+                            when)
+from generator.world import Actor, Difference, Frame, Inexact, World
 from reference.kernel import Calendar, Process, Steps
+from reference.statistics import Results
 
 # The models of an executable take these themes in turn. Each has its theme's features, and
 # some of the rest.
 THEMES = [theme.split() for theme in (
     "conditions aggregates peers", "conditions pointers calls guards routines flow",
-    "conditions queues resources calendars", "conditions queues suspension interrupts",
+    "conditions queues resources calendars statistics",
+    "conditions queues suspension interrupts",
     "resources joint nested-claims endings kills",
-    "resources preemption joint nested-claims", "resources preemption interrupts suspension",
+    "resources preemption joint nested-claims statistics",
+    "resources preemption interrupts suspension",
     "activation await suspension pauses", "activation await processors sharing",
     "processors interrupts suspension", "schedulers activation interrupts",
-    "endings joins kills starts guards")]
-FEATURES = sorted({feature for theme in THEMES for feature in theme})
+    "endings joins kills starts guards", "resources preemption interrupts destructors statistics",
+    "crowds await suspension")]
+# Crowds take the reference too long to be mixed into other themes.
+FEATURES = sorted({feature for theme in THEMES for feature in theme} - {"crowds"})
 PRELUDE = Path(__file__).parent.parent / "Inputs" / "prelude.csim"
 ROUNDS = 12
 # A shared processor divides by the number of its members. This many small factors keep the times
@@ -125,10 +133,11 @@ class ProcessType:
 
 class Model:
     def __init__(self, number: int, dice: random.Random, theme: list[str],
-                 hides_references: bool) -> None:
+                 hides_references: bool, warm_up: float) -> None:
         chosen = some_features(dice, theme).union(["hidden-references"] * hides_references)
         unit = DIVISIBLE_UNIT if {"processors", "sharing"} <= chosen else dice.choice([1.0, 0.25])
         self.number = number
+        self.warm_up = warm_up
         self.plan = Plan(dice, theme, chosen, unit, dice.choice([1, 2, 2]),
                          dice.choice([0.4, 0.9, 1]))
         scope = Scope(self.plan, literal(0))
@@ -154,7 +163,8 @@ class Model:
         optional = {
             "pointers": "int& Alias$ = B$;\nint* Pointer$ = &A$;",
             "guards": GUARD % ("Pointer$ = &A$; " * scope.has("pointers")),
-            "queues": "QueueType Line$ = NewQueue(), Q$[] = {Line$, NewQueue(), NewQueue()};",
+            "queues": "QueueType Line$, Q$[3];" if scope.has("statistics") else
+                      'QueueType Line$ = NewQueue(""), Q$[] = {Line$, NewQueue(""), NewQueue("")};',
             "calendars": "CalendarType Shift$[2];",
             "resources": "ResourceType Tool$, R$[3];",
             "processors": "ProcessorType Cpu$[] = {Null, NewProcessor(), NewProcessor(ROUNDROBIN, "
@@ -164,23 +174,30 @@ class Model:
 
     def calendars(self, scope: Scope) -> Code:
         def calendar() -> Code:
-            units = [0, *sorted(self.plan.dice.sample(range(1, 8 if self.periodic else 24), 3))]
+            units = sorted(self.plan.dice.sample(range(1, 8 if self.periodic else 24), 4))
+            units[0] *= scope.chance(0.3)
             points = [(at * self.plan.unit, scope.one_of(range(4))) for at in units]
             period = scope.one_of([8, 9]) * self.plan.unit if self.periodic else None
             listed = ", ".join(f"{{{time}, {value}}}" for time, value in points)
-            return Code(f"NewCalendar({{{listed}}}{f', {period}' if period else ''})",
-                        lambda frame: frame.world.calendars.append(Calendar(points, period)))
+            if scope.chance(0.3):
+                listed = "}, {".join(", ".join(map(str, column)) for column in zip(*points))
+
+            def make(frame: Frame) -> None:
+                frame.world.calendars.append(Calendar(points, period))
+                frame.kernel.calendars.append(frame.world.calendars[-1])
+
+            return Code(f"NewCalendar({{{listed}}}{f', {period}' if period else ''})", make)
 
         if not scope.has("calendars"):
             return sequence()
         return code("Shift$[0] = %s;\nShift$[1] = %s;", lambda *_: None, calendar(), calendar())
 
     def resources(self, scope: Scope) -> Code:
-        def resource(on_calendar: bool = False) -> Code:
+        def resource(name: str, on_calendar: bool = False) -> Code:
             capacity = scope.one_of([1, 1, 2, 3, 4])
             preemptive = scope.has("preemption") and scope.chance(0.7)
             size = "Shift$[0]" if on_calendar else capacity
-            return Code(f"NewResource({size}{', PREEMPTIVE' * preemptive})",
+            return Code(f"NewResource({size}{', PREEMPTIVE' * preemptive}, \"{name}\")",
                         lambda frame: frame.world.resources.make(
                             capacity, preemptive,
                             frame.world.calendars[0] if on_calendar else None))
@@ -188,7 +205,25 @@ class Model:
         if not scope.has("resources"):
             return sequence()
         return code("R$[0] = Tool$ = %s;\nR$[1] = %s;\nR$[2] = %s;", lambda *_: None,
-                    resource(), resource(), resource(scope.has("calendars")))
+                    resource("R0"), resource("R1"), resource("R2", scope.has("calendars")))
+
+    @staticmethod
+    def statistics(scope: Scope) -> Code:
+        def report(frame: Frame) -> None:
+            world = frame.world
+            world.statistics.report_sequence("Sample", world.sample)
+            world.statistics.report_level("Stock", lambda: world.globals["Stock"].value)
+            for at, resource in enumerate(world.pool):
+                world.statistics.report_resource(f"R{at}", resource)
+            for at, jobs in enumerate(world.queues * scope.has("queues")):
+                world.statistics.report_queue(f"Q{at}", jobs.__len__, world.stays[id(jobs)])
+
+        if not scope.has("statistics"):
+            return sequence()
+        lines = ["Sample = NewMoment(SEQUENCE);", "Stock = NewMoment(FUNCTION);"]
+        if scope.has("queues"):
+            lines += [f'Q$[{at}] = NewQueue("Q{at}");' for at in range(3)] + ["Line$ = Q$[0];"]
+        return Code("\n".join(lines), report)
 
     def make_main(self, scope: Scope) -> Code:
         starts = sequence(*(actions.start(scope, number) for number in range(self.plan.types)))
@@ -208,16 +243,22 @@ class Model:
             for _ in range(ROUNDS):
                 yield from perform(one_round, frame)
 
+        def warm_up(frame: Frame) -> None:
+            while frame.kernel.now < self.warm_up:
+                frame.kernel.simulate(self.warm_up)
+
         return sequence(
-            self.calendars(scope), self.resources(scope),
+            self.calendars(scope), self.resources(scope), self.statistics(scope),
+            crowds.tides(scope) if scope.has("crowds") else sequence(),
             Code("while (Processes < Population) "
                  + braced(sequence(literal(None, "++Fuel;"), starts)).text, populate),
             Code(f"for (int round = 0; round < {ROUNDS}; ++round) {braced(one_round).text}",
                  rounds),
+            Code("while (SystemTime < WarmupTime) Simulate(WarmupTime);", warm_up),
             self.finish(scope))
 
     def finish(self, scope: Scope) -> Code:
-        if self.periodic:
+        if self.periodic or scope.has("calendars statistics"):
             return sequence(self.simulate(literal(64)), actions.note(scope))
         run_out = Code("ends_in_deadlock()", ends_in_deadlock)
         if scope.has("calendars"):  # The clock then depends on which changes count as waited for.
@@ -229,18 +270,24 @@ class Model:
         return code(f"Simulate(SystemTime + %s * {unit});",
                     lambda f, count: f.kernel.simulate(f.kernel.now + count * unit), units)
 
-    def follow(self, seed: int, found: list[str]) -> int:
+    def follow(self, seed: int, found: list[str], results: Results) -> int:
         """Runs the reference along `found`. Returns how many notes agree, or raises Difference."""
-        world = World(self.number, seed, self.plan.unit, found)
+        world = World(self.number, seed, self.plan.unit, self.warm_up, found)
         try:
-            for _ in perform(self.main, Frame(world, Actor(0))):
-                raise AssertionError("main has waited")
+            at_once(self.main, Frame(world, Actor(0)))
             world.expect("end")
+            for name, value in world.statistics.results().items():
+                if not agree(value, results.get(name, math.inf)):
+                    raise Difference(world.notes, f"{name} is {value}, not {results.get(name)}")
         except Inexact:
             pass
         finally:
             world.is_comparing = False  # Guards are still to be collected.
         return world.notes
+
+
+def agree(a: float, b: float) -> bool:
+    return math.isnan(a) and math.isnan(b) or math.isclose(a, b, abs_tol=1e-9)
 
 
 def ends_in_deadlock(frame: Frame) -> bool:

@@ -3,8 +3,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Callable, Optional
 
 from generator import actions, values
-from generator.code import (Code, Local, Menu, Routine, Scope, braced, code, literal, perform,
-                            sequence, when)
+from generator.code import (Code, Local, Menu, Routine, Scope, at_once, braced, code, literal,
+                            perform, sequence, when)
 from generator.world import Cell, Frame, Job
 from reference.kernel import PhaseEnd, Steps
 
@@ -52,7 +52,7 @@ def block(scope: Scope, length: int, last: Optional[Callable[[Scope], Code]] = N
     def rest(local: Local) -> Code:
         return block(scope.declare(local), length, last, names.replace(name, ""))
 
-    kind = scope.one_of(["", "", "pointers", "peers", "guards", "guards"])
+    kind = scope.one_of(["", "", "pointers", "peers", "guards", "guards", "destructors"])
     if kind == "pointers" and scope.has(kind):
         local = Local(name, "pointer")
         address = code("&%s", lambda _, cell: cell, values.lasting_place(outer))
@@ -63,6 +63,8 @@ def block(scope: Scope, length: int, last: Optional[Callable[[Scope], Code]] = N
         return sequence(declaration(f"P{local.peer_type}_$", local, other), rest(local))
     if kind == "guards" and scope.has(kind):
         return guarded(outer, name, rest(Local(name, "guard")))
+    if kind == "destructors" and scope.has("destructors step"):
+        return finally_do(name, last_wish(scope), rest(Local(name, "guard")))
     local = Local(name, "int")
     return sequence(declaration("int", local, values.number(outer)), rest(local))
 
@@ -80,6 +82,26 @@ def guarded(scope: Scope, name: str, body: Code) -> Code:
             frame.world.destroy_guard(site, scope.me.run(frame))
 
     return Code(f"Guard$ {name}({site}, {scope.me.text});\n{body.text}", run)
+
+
+def last_wish(scope: Scope) -> Code:
+    """An action that suits a destructor: it sees no local, and halts no process."""
+    makers = {"": actions.assign, "resources": actions.release, "activation": actions.activate,
+              "resources preemption": actions.set_capacity, "await": actions.enter,
+              "queues": actions.change_queue, "starts": actions.start_another}
+    maker = scope.one_of([maker for needs, maker in makers.items() if scope.has(needs)])
+    return maker(Scope(scope.plan, literal(0), in_step=True))
+
+
+def finally_do(name: str, action: Code, body: Code) -> Code:
+    def run(frame: Frame) -> Steps:
+        try:
+            yield from perform(body, frame)
+        finally:
+            if frame.world.is_comparing:
+                at_once(action, frame)
+
+    return Code(f"Finally {name}([] {{ {action.text} }});\n{body.text}", run)
 
 
 def inner_block(scope: Scope, *exits: str) -> Code:
@@ -269,11 +291,13 @@ def await_shared(scope: Scope) -> Code:
 
     def run(frame: Frame, cell: Cell, jobs: list[Job], timeout: Optional[float]) -> Steps:
         met = yield from frame.kernel.wait_for(frame.process, lambda: jobs, timeout)
-        cell.value = jobs.pop(0) if met else None
+        cell.value = frame.world.take(jobs) if met else None
         return bool(met)
 
-    return receiving(scope, job,
-                     with_timeout(scope, "Await(%s, %s)", run, job.cell, values.queue(scope)))
+    source = values.queue(scope)
+    if scope.has("await this") and scope.chance(0.2):
+        source = Code("THIS EnterQueue", lambda frame: frame.process.inbox)
+    return receiving(scope, job, with_timeout(scope, "Await(%s, %s)", run, job.cell, source))
 
 
 @wait.add("conditions", 8)
@@ -313,53 +337,6 @@ def join(scope: Scope) -> Code:
         scope, "Join(%s)", lambda f, to, limit: f.kernel.join(f.process, to.process, limit), other))
 
 
-@wait.add("resources", 8)
-def acquire(scope: Scope) -> Code:
-    first = values.resource(scope)
-    wanted, units = code("%s", lambda _, only: [only], first), literal(1, "")
-    if scope.has("joint") and scope.chance(0.4):
-        chosen = scope.plan.dice.sample(range(3), scope.one_of([2, 2, 3]))
-        first = Code(f"R$[{chosen[0]}]", lambda frame: frame.world.pool[chosen[0]])
-        wanted = Code("{" + ", ".join(f"R$[{at}]" for at in chosen) + "}",
-                      lambda frame: [frame.world.pool[at] for at in chosen])
-    elif scope.chance(0.4):
-        units = code(", 1 + %s", lambda _, more: 1 + more, values.small(scope, 3))
-    priority, label = literal(0, ""), literal(None, "")
-    if scope.chance(0.7):
-        priority = code(" Priority(%s - 1)", lambda _, level: level - 1, values.pick(scope, 4))
-    if scope.has("preemption interrupts this") and scope.chance(0.4):
-        name = scope.one_of(actions.INTERRUPT_LABELS)
-        label = literal(name, f" Preempted({name})")
-    request = with_timeout(scope, "Acquire(%s%s)%s%s",
-                           lambda f, *terms: f.world.resources.acquire(f.process, *terms),
-                           wanted, units, priority, label)
-    if not scope.has("nested-claims") or scope.chance(0.6):
-        request = sequence(*(actions.release_all(Code(f"R$[{at}]", pool_at(at))) for at in range(3)
-                             if "{" in wanted.text), actions.release_all(first), request)
-    if scope.depth >= DEEPEST or scope.chance(0.2):
-        return braced(request)
-    ending = [terminate(scope)] if scope.has("endings") else []
-    return braced(sequence(request, actions.note(scope), wait(scope.inner()), *ending,
-                           actions.release_all(first)))
-
-
-@wait.add("resources nested-claims endings", 5)
-def end_with_two(scope: Scope) -> Code:
-    def take(resource: Code) -> Code:
-        return with_timeout(scope, "Acquire(%s)", lambda f, r, limit: f.world.resources.acquire(
-            f.process, [r], 1, 0, None, limit), resource)
-
-    both = [code(f"R$[(%s + {step}) %% 3]", lambda f, me, step=step: f.world.pool[(me + step) % 3],
-                 scope.me) for step in (0, 1)]
-    return braced(sequence(*map(actions.release_all, both), take(both[0]), actions.note(scope),
-                           take(both[1]), delay(scope), terminate(scope),
-                           *map(actions.release_all, both)))
-
-
-def pool_at(at: int) -> Callable[[Frame], Any]:
-    return lambda frame: frame.world.pool[at]
-
-
 @wait.add("suspension", 2)
 def hold_up(scope: Scope) -> Optional[Code]:
     """Suspends a process for the length of a wait."""
@@ -377,6 +354,8 @@ def label_of(scope: Scope) -> Code:
     first, second = scope.one_of(scope.labels), scope.one_of(scope.labels)
     if scope.chance(0.7):
         return literal(first, first)
+    if first.isdigit() and scope.chance(0.5):
+        return code("1 + %s", lambda _, more: str(1 + more), values.pick(scope, 2))
     return code(f"%s ? {first} : {second}", lambda _, test: first if test else second,
                 values.pick(scope, 2))
 

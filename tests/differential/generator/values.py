@@ -60,6 +60,8 @@ def condition(scope: Scope, depth: int = 0) -> Code:
 
 
 def comparison(scope: Scope, left: Code, right: Code) -> Code:
+    if left.text == right.text:  # C++ compilers warn of that.
+        right = literal(1)
     sign, compare = scope.one_of([("==", operator.eq), ("!=", operator.ne), (">=", operator.ge),
                                   ("<=", operator.le), (">", operator.gt), ("<", operator.lt)])
     return code(f"%s {sign} %s", lambda _, a, b: compare(a, b), left, right)
@@ -210,14 +212,15 @@ def of_queue(scope: Scope) -> Code:
     line = queue(scope)
     if scope.chance(0.7):
         return code("(int) %s->Number", lambda _, jobs: len(jobs), line)
-    return code("(First(%s) == Null ? 0 : First(%s)->Tag)",
-                lambda _, jobs, __: jobs[0].tag.value if jobs else 0, line, line)
+    end, at = scope.one_of([("First", 0), ("Last", -1)])
+    return code(f"({end}(%s) == Null ? 0 : {end}(%s)->Tag)",
+                lambda _, jobs, __: jobs[at].tag.value if jobs else 0, line, line)
 
 
 @reading.add("resources", 3)
 def of_resource(scope: Scope) -> Code:
     meanings = {"Available": lambda _, r: r.available(), "InUse": lambda _, r: r.in_use(),
-                "QueueLength": lambda _, r: len(r.line)}
+                "QueueLength": lambda _, r: r.waiting()}
     if scope.in_step:
         meanings["Holds"] = lambda frame, r: r.held_by(frame.process)
     name = scope.one_of(list(meanings))

@@ -7,8 +7,9 @@ from typing import Any, Optional
 from reference.kernel import Calendar, Kernel, Process
 from reference.processors import Sharing, TakingTurns
 from reference.resources import Resource, Resources
+from reference.statistics import Statistics
 
-POPULATIONS = [2, 3, 2, 4, 6, 3, 10, 5, 2, 25, 3, 4, 8, 60, 3, 300]
+POPULATIONS = [2, 3, 2, 4, 6, 3, 10, 5, 2, 25, 3, 4, 8, 60, 3, 150]
 MOST_PROCESSES = 400
 
 
@@ -37,6 +38,7 @@ def cells(count: int) -> list[Cell]:
 class Job:
     tag: Cell
     priority: int = 0
+    queued_since: float = 0
 
 
 @dataclass(eq=False)
@@ -51,9 +53,11 @@ class Actor:
 
 
 class World:
-    def __init__(self, model: int, seed: int, unit: float, found: list[str]) -> None:
+    def __init__(self, model: int, seed: int, unit: float, warm_up: float,
+                 found: list[str]) -> None:
         self.kernel = Kernel()
         self.resources = Resources(self.kernel)
+        self.statistics = Statistics(self.kernel, warm_up)
         self.seed = seed
         self.population = POPULATIONS[(seed + model) % len(POPULATIONS)]
         self.fuel = 80 + 3 * self.population
@@ -61,12 +65,15 @@ class World:
         self.notes = 0
         self.is_comparing = True
         self.processes = 0
+        self.passers = 0
         self.peers: dict[int, list[Actor]] = {}
         self.globals: defaultdict[str, Cell] = defaultdict(Cell)
         self.array = cells(4)
         self.pointer = self.globals["A$"]
         self.queues: list[list[Job]] = [[], [], []]  # The last one has priorities.
-        self.calendars: list[Calendar] = self.kernel.calendars
+        self.stays: defaultdict[int, list[float]] = defaultdict(list)  # By the id of a queue.
+        self.sample: list[float] = []
+        self.calendars: list[Calendar] = []
         self.pool: list[Resource] = self.resources.all
         self.processors = [None, TakingTurns(self.kernel, math.inf),
                            TakingTurns(self.kernel, 2 * unit), Sharing(self.kernel, self.give_up)]
@@ -89,6 +96,16 @@ class World:
             self.is_comparing = False
             raise Difference(self.notes, line)
         self.notes += self.is_comparing
+
+    def put(self, job: Job, jobs: list[Job], at: Optional[int] = None) -> None:
+        job.queued_since = self.kernel.now
+        jobs.insert(len(jobs) if at is None else at, job)
+
+    def take(self, jobs: list[Job], at: int = 0) -> Optional[Job]:
+        if not jobs:
+            return None
+        self.stays[id(jobs)].append(self.kernel.now - jobs[at].queued_since)
+        return jobs.pop(at)
 
     def destroy_guard(self, site: int, process: int) -> None:
         self.note(site, process, 0)

@@ -80,13 +80,18 @@ class Calendar:
     period: Optional[float]
     changes: int = 0
 
+    def __post_init__(self) -> None:
+        self.changes = int(self.points[0][0] == 0)
+
     @property
     def value(self) -> int:
-        return self.points[self.changes % len(self.points)][1]
+        if not self.changes and not self.period:
+            return 0
+        return self.points[(self.changes - 1) % len(self.points)][1]
 
     @property
     def next_change(self) -> float:
-        rounds, index = divmod(self.changes + 1, len(self.points))
+        rounds, index = divmod(self.changes, len(self.points))
         if rounds and not self.period:
             return math.inf
         return rounds * (self.period or 0) + self.points[index][0]
@@ -102,6 +107,7 @@ class Kernel:
         self.passive: list[Process] = []
         self.conditions: list[tuple[Process, Callable[[], Any]]] = []
         self.calendars: list[Calendar] = []
+        self.at_advance: list[Callable[[float], None]] = []
         self.at_change: list[Callable[[list[Calendar]], None]] = []
         self.at_kill: list[Callable[[Process], None]] = []
         self.at_unwound: list[Callable[[Process], None]] = []
@@ -172,13 +178,19 @@ class Kernel:
             if self.wake_a_condition():
                 continue
             if min(change, due) > until or min(change, due) == math.inf:
-                self.now = until if until < math.inf else self.now
+                self.advance(until if until < math.inf else self.now)
                 return
-            self.now = min(change, due)
+            self.advance(min(change, due))
             if change <= due:
                 self.change_calendars()
             else:
                 self.agenda.pop(0).action()
+
+    def advance(self, time: float) -> None:
+        if time > self.now:
+            for measure in self.at_advance:
+                measure(time - self.now)
+        self.now = time
 
     def wake_a_condition(self) -> bool:
         for process, holds in self.conditions:
@@ -255,7 +267,7 @@ class Kernel:
     def kill(self, process: Process) -> None:
         if process.alive:
             self.stop_clock(process)
-            process.state = "ended"
+            process.state = "dying"
             for withdraw_more in self.at_kill:
                 withdraw_more(process)
             self.withdraw(process)

@@ -1,6 +1,6 @@
 """Resources: every line is a list that is sorted anew, and every sum is counted anew."""
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Optional
 
@@ -18,6 +18,7 @@ class Claim:
     arrival: int
     joint: bool
     together: list["Claim"]
+    in_line_since: float
     stage: str = "asked"  # Then "held", and perhaps "evicted".
     grant: int = 0
     unwoken: int = 0  # Its units that the process has not yet woken to.
@@ -30,15 +31,20 @@ class Resource:
     preemptive: bool
     calendar: Optional[Calendar]
     claims: list[Claim] = field(default_factory=list)
+    waits: list[float] = field(default_factory=list)
+    vain_waits: list[float] = field(default_factory=list)
 
     @property
     def line(self) -> list[Claim]:
-        return sorted((claim for claim in self.claims if claim.stage != "held"),
+        return sorted([claim for claim in self.claims if claim.stage != "held"],
                       key=lambda claim: (-claim.priority, claim.arrival))
 
     @property
     def holders(self) -> list[Claim]:
         return [claim for claim in self.claims if claim.stage == "held"]
+
+    def waiting(self) -> int:
+        return len(self.claims) - len(self.holders)
 
     def in_use(self) -> int:
         return sum(claim.units for claim in self.holders)
@@ -47,7 +53,7 @@ class Resource:
         return self.capacity - self.in_use()
 
     def available(self) -> int:
-        return 0 if self.line else max(0, self.free())
+        return 0 if self.waiting() else max(0, self.free())
 
     def holding(self, process: Process) -> Optional[Claim]:
         return next((claim for claim in self.holders if claim.process is process), None)
@@ -84,16 +90,17 @@ class Resources:
     def acquire(self, process: Process, resources: list[Resource], units: int, priority: int,
                 label: Optional[str], timeout: Optional[float]) -> Steps:
         request: list[Claim] = []
-        for resource in resources:
-            request.append(Claim(process, resource, units, priority, label, next(self.tickets),
-                                 len(resources) > 1, request))
+        for resource, times in Counter(resources).items():
+            request.append(Claim(process, resource, times * units, priority, label,
+                                 next(self.tickets), len(resources) > 1, request, self.kernel.now))
             resource.claims.append(request[-1])
         self.claims[process] += request
         first = request[0]
         if first.joint or first.resource.line[0] is first:
             self.serve(first.resource)
         met = first.stage == "held" or (yield from self.kernel.wait(
-            process, "acquiring", lambda: self.withdraw(process, process.alive), timeout))
+            process, "acquiring", lambda: self.withdraw(process, process.state != "dying"),
+            timeout))
         for claim in self.claims[process]:
             claim.unwoken = 0
         return met
@@ -113,6 +120,8 @@ class Resources:
         for claim in self.latest_first(process):
             if units := claim.units if claim.stage != "held" else claim.unwoken * with_grant:
                 claim.unwoken = 0
+                if claim.stage != "held":
+                    claim.resource.vain_waits.append(self.kernel.now - claim.in_line_since)
                 self.take_back(claim, units)
                 self.to_serve.append(claim.resource)
         self.serve_the_rest()
@@ -172,6 +181,7 @@ class Resources:
         return True
 
     def hold(self, claim: Claim) -> None:
+        claim.resource.waits.append(self.kernel.now - claim.in_line_since)
         if claim.stage == "asked":
             claim.unwoken = claim.units
         # Choice: grants add up to one holding, with the latest one's priority and label.
@@ -187,7 +197,8 @@ class Resources:
             return claim.resource.free() + sum(each.units for each in holders) >= claim.units
 
         victims = [each for each in claim.resource.holders
-                   if each.priority < claim.priority and each.process.alive
+                   if each.priority < claim.priority
+                   and each.process.state not in ("dying", "ended")
                    and each.process not in (self.kernel.running, claim.process)]
         victims.sort(key=lambda each: (each.priority, -each.grant))
         if claim.joint or not claim.resource.preemptive:
@@ -208,6 +219,7 @@ class Resources:
             self.take_back(victim, victim.units)
         else:
             victim.stage = "evicted"
+            victim.in_line_since = self.kernel.now
             self.kernel.suspend(victim.process, "eviction")
 
     def stuck_claims(self) -> list[Claim]:
