@@ -23,7 +23,7 @@ add_harness(csv ${runtime}/csv/*.cpp ${runtime}/core/error.cpp)
 add_harness(diagram ${compiler}/diagram/read.cpp ${compiler}/diagram/to_model.cpp
             ${compiler}/source/directives.cpp)
 add_harness(journal ${runtime}/model/driver/journal.cpp ${runtime}/model/driver/outcome.cpp
-            ${runtime}/model/driver/system.cpp ${runtime}/model/records.cpp
+            ${runtime}/system/files.cpp ${runtime}/model/records.cpp
             ${runtime}/model/text.cpp ${runtime}/core/error.cpp)
 set(stages source diagnostics syntax check lower emit)
 list(TRANSFORM stages REPLACE ".+" "${compiler}/\\0/*.cpp")

@@ -2,13 +2,10 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <linux/memfd.h>
 #include <pthread.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 #include <mutex>
 #include <system_error>
@@ -26,7 +23,7 @@ constinit std::mutex loader_lock;
 }
 
 template <class T>
-T read_at(std::span<const char> image, std::size_t offset) {
+T value_at(std::span<const char> image, std::size_t offset) {
   T value;
   std::memcpy(&value, image.data() + offset, sizeof value);
   return value;
@@ -65,34 +62,25 @@ bool stack_has_room() {
   return stack.low <= here && here < stack.high;
 }
 
-}  // namespace
-
-// Through syscall, since the C library that conda-forge builds against lacks memfd_create.
-MemoryFile::MemoryFile()
-    : descriptor_(static_cast<int>(syscall(SYS_memfd_create, "csim", MFD_CLOEXEC))) {
-  if (descriptor_ < 0) cannot_load(std::generic_category().message(errno));
-}
-
-MemoryFile::~MemoryFile() { close(descriptor_); }
-
-void MemoryFile::fill(std::span<const char> bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) cannot_load(std::generic_category().message(errno));
-    if (written > 0) bytes = bytes.subspan(static_cast<std::size_t>(written));
-  }
+Descriptor file_with(std::span<const char> image) try {
+  Descriptor file = create_memory_file();
+  write_all(file, {image.data(), image.size()}, "a file in memory");
+  return file;
+} catch (const std::system_error& error) {
+  cannot_load(error.code().message());
 }
 
 // With our process's number rather than "self", so that a debugger finds the same file.
-std::string MemoryFile::path() const {
-  return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(descriptor_);
+std::string path_of(const Descriptor& file) {
+  return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(file.get());
 }
 
-LoadedCopy::LoadedCopy(std::span<const char> image) {
-  file_.fill(image);
+}  // namespace
+
+LoadedCopy::LoadedCopy(std::span<const char> image) : file_(file_with(image)) {
   {
     const std::lock_guard lock(loader_lock);
-    handle_.reset(dlopen(file_.path().c_str(), RTLD_NOW | RTLD_LOCAL));
+    handle_.reset(dlopen(path_of(file_).c_str(), RTLD_NOW | RTLD_LOCAL));
     if (!handle_) cannot_load(dlerror());
   }
   run_ = reinterpret_cast<decltype(run_)>(dlsym(handle_.get(), "csim_run_image"));
@@ -115,12 +103,12 @@ void LoadedCopy::Unload::operator()(void* handle) const {
 }
 
 void LoadedCopy::survey(std::span<const char> image) {
-  const auto header = read_at<ElfW(Ehdr)>(image, 0);
+  const auto header = value_at<ElfW(Ehdr)>(image, 0);
   std::vector<ElfW(Phdr)> segments;
   Word sealed_end =
       0;  // the loader makes the first writable bytes read-only once they are relocated
   for (std::size_t i = 0; i < header.e_phnum; ++i) {
-    const auto segment = read_at<ElfW(Phdr)>(image, header.e_phoff + i * header.e_phentsize);
+    const auto segment = value_at<ElfW(Phdr)>(image, header.e_phoff + i * header.e_phentsize);
     if (segment.p_type == PT_TLS) has_thread_locals_ = true;
     if (segment.p_type == PT_GNU_RELRO) sealed_end = segment.p_vaddr + segment.p_memsz;
     if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0) segments.push_back(segment);

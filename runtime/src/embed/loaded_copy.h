@@ -7,29 +7,15 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "embed/image_call.h"
+#include "system/files.h"
 
 namespace csim {
 
 // A copy with more bytes of globals than this is not worth keeping.
 inline constexpr std::size_t kMostRestoredBytes = std::size_t{1} << 20U;
-
-class MemoryFile {
- public:
-  MemoryFile();
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-  ~MemoryFile();
-
-  void fill(std::span<const char> bytes) const;
-  std::string path() const;
-
- private:
-  int descriptor_;
-};
 
 class LoadedCopy {
  public:
@@ -53,7 +39,7 @@ class LoadedCopy {
   // Finds the globals and thread-locals.
   void survey(std::span<const char> image);
 
-  MemoryFile file_;  // stays open, since the loader tells copies apart by their paths
+  Descriptor file_;  // stays open, since the loader tells copies apart by their paths
   std::unique_ptr<void, Unload> handle_;
   decltype(&csim_run_image) run_ = nullptr;
   decltype(&csim_end_image) end_ = nullptr;

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <system_error>
 
-#include "model/driver/system.h"
+#include "system/files.h"
 #include "text/digest.h"
 
 namespace csim::model {

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "model/driver/outcome.h"
-#include "model/driver/system.h"
+#include "system/files.h"
 
 namespace csim::model {
 

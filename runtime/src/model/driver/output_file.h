@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/driver/system.h"
+#include "system/files.h"
 
 namespace csim::model {
 

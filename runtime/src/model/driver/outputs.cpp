@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "model/driver/formats.h"
+#include "model/driver/system.h"
 #include "model/text.h"
 
 namespace csim::model {
