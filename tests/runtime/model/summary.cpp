@@ -127,6 +127,12 @@ TEST_CASE("a long name does not push a table past 80 columns") {
         std::string(79, ' ') + "n\n" + name + "\n" + std::string(78, ' ') + "12\n");
 }
 
+TEST_CASE("a table is aligned by what a terminal shows") {
+  // Two wide characters, an e with a combining accent, and a Latin-1 degree sign.
+  CHECK(table_text({{"待機", "1"}, {"e\u0301", "2"}, {"\xB0", "3"}}) ==
+        "待機  1\ne\u0301     2\n\xB0     3\n");
+}
+
 TEST_CASE("the progress bar shows the time left") {
   CHECK(progress_line(1, 4, 65) == "[######------------------] 1 of 4 runs, 1 min 5 s left");
   CHECK(progress_line(0, 4, -1) == "[------------------------] 0 of 4 runs");
