@@ -8,9 +8,7 @@
 namespace csim::model {
 
 JsonWriter& JsonWriter::raw(std::string_view json) {
-  if (!text_.empty() && text_.back() != '{' && text_.back() != '[' && text_.back() != ':') {
-    text_ += ',';
-  }
+  if (std::exchange(needs_comma_, true)) text_ += ',';
   text_ += json;
   return *this;
 }
@@ -23,7 +21,9 @@ JsonWriter& JsonWriter::value(std::string_view text) {
 }
 
 JsonWriter& JsonWriter::real(double number) {
-  return raw(std::isfinite(number) ? exact_text(number) : "null");
+  if (!std::isfinite(number)) return raw("null");
+  const std::string digits = exact_text(number);
+  return raw(digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits);
 }
 
 }  // namespace csim::model

@@ -1,83 +1,63 @@
-#include <nlohmann/json.hpp>
-
 #include "model/driver/formats.h"
+#include "model/json_writer.h"
 
 namespace csim::model {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int kFormat = 1;
 
-// NaN and infinities become null, and bytes that are not UTF-8 become U+FFFD.
-std::string text_of(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-// The file is written result by result, so an object is left open for more members.
-std::string unclosed(const Json& object) {
-  std::string text = text_of(object);
-  text.back() = ',';
-  return text;
-}
-
-Json scenario_facts(const ExperimentSummary& summary, const ScenarioSummary& scenario) {
-  Json facts;
-  facts["label"] = scenario.scenario.label;
-  Json& parameters = facts["parameters"] = Json::object();
+void write_facts(JsonWriter& out, const ExperimentSummary& summary,
+                 const ScenarioSummary& scenario) {
+  out.member("label", scenario.scenario.label).key("parameters").begin_object();
   for (const Setting& setting : scenario.parameters()) {
-    Json& entry = parameters[summary.model().parameters[setting.parameter].name];
-    std::visit([&](const auto& value) { entry = value; }, setting.value);
+    out.key(summary.model().parameters[setting.parameter].name);
+    std::visit([&](const auto& value) { out.value(value); }, setting.value);
   }
-  facts["replications"] = scenario.runs.size();
-  int replication = summary.options().first_replication;
-  for (const ScenarioSummary::Run& run : scenario.runs) {
-    if (run.status == RunStatus::kFailed) facts["failed"].push_back(replication);
-    ++replication;
+  out.end_object().member("replications", scenario.runs.size());
+  bool has_failures = false;
+  for (size_t run = 0; run < scenario.runs.size(); ++run) {
+    if (scenario.runs[run].status != RunStatus::kFailed) continue;
+    if (!std::exchange(has_failures, true)) out.key("failed").begin_array();
+    out.value(summary.options().first_replication + run);
   }
-  if (scenario.precision_reached) facts["precision_reached"] = *scenario.precision_reached;
-  return facts;
+  if (has_failures) out.end_array();
+  if (scenario.precision_reached) out.member("precision_reached", *scenario.precision_reached);
 }
 
-Json result_facts(const ExperimentSummary& summary, const ScenarioSummary& scenario,
-                  size_t result) {
+void write_result(JsonWriter& out, const ExperimentSummary& summary,
+                  const ScenarioSummary& scenario, size_t result) {
   const Series& series = scenario.results.at(result);
-  Json facts;
-  facts["n"] = series.estimate.count();
-  facts["mean"] = series.estimate.mean();
-  facts["half_width"] = series.estimate.half_width();
+  out.key(summary.result_names()[result]).begin_object().member("n", series.estimate.count());
+  out.member("mean", series.estimate.mean()).member("half_width", series.estimate.half_width());
   if (summary.scenarios().size() > 1) {
     const Estimate difference = summary.difference(series, result);
-    facts["difference"] = difference.mean();
-    facts["difference_half_width"] = difference.half_width();
+    out.member("difference", difference.mean());
+    out.member("difference_half_width", difference.half_width());
   }
-  Json& values = facts["values"] = Json::array();
-  for (size_t run = 0; run < scenario.runs.size(); ++run) values.push_back(series.at(run));
-  return facts;
+  out.key("values").begin_array();
+  for (size_t run = 0; run < scenario.runs.size(); ++run) out.value(series.at(run));
+  out.end_array().end_object();
 }
 
 }  // namespace
 
 void write_json(const ExperimentSummary& summary, OutputFile& file) {
-  Json facts;
-  facts["format"] = kFormat;
-  facts["model"] = summary.model().name;
-  facts["seed"] = summary.options().seed;
-  facts["warmup"] = summary.options().warmup;
-  facts["first_replication"] = summary.options().first_replication;
-  facts["complete"] = summary.complete();
-  file.append(unclosed(facts) + "\"scenarios\":[");
+  const Options& options = summary.options();
+  JsonWriter out;
+  out.begin_object().member("format", kFormat).member("model", summary.model().name);
+  out.member("seed", options.seed).member("warmup", options.warmup);
+  out.member("first_replication", options.first_replication).member("complete", summary.complete());
+  out.key("scenarios").begin_array();
   for (const ScenarioSummary& scenario : summary.scenarios()) {
-    file.append(&scenario == &summary.scenarios().front() ? "\n " : ",\n ");
-    file.append(unclosed(scenario_facts(summary, scenario)) + "\"results\":{");
+    write_facts(out.new_line(1).begin_object(), summary, scenario);
+    out.key("results").begin_object();
     for (const auto& [result, series] : scenario.results) {
-      file.append(result == scenario.results.begin()->first ? "\n  " : ",\n  ");
-      file.append(text_of(summary.result_names()[result]) + ":");
-      file.append(text_of(result_facts(summary, scenario, result)));
+      write_result(out.new_line(2), summary, scenario, result);
+      file.append(out.take());
     }
-    file.append("}}");
+    out.end_object().end_object();
   }
-  file.append("]}\n");
+  file.append(out.end_array().end_object().take() + "\n");
 }
 
 }  // namespace csim::model
