@@ -77,6 +77,11 @@ std::vector<std::string> list_directory(const std::string& path) {
   return names;
 }
 
+std::string real_path(const std::string& path) {
+  const std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), std::free);
+  return real ? real.get() : "";
+}
+
 void check_writable(const std::string& path) {
   if (faccessat(AT_FDCWD, path.c_str(), W_OK, 0) != 0) throw_system_error("cannot write " + path);
 }

@@ -51,6 +51,8 @@ Descriptor create_memory_file();
 void create_directories(const std::string& path);
 // Sorted, without "." and "..".
 std::vector<std::string> list_directory(const std::string& path);
+// Absolute, and with links followed. Empty if there is no such file.
+std::string real_path(const std::string& path);
 void check_writable(const std::string& path);
 bool is_same_regular_file(const struct stat& one, const struct stat& other);
 bool is_same_regular_file(const std::string& first, const std::string& second);

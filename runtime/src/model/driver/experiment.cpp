@@ -52,8 +52,7 @@ class Experiment {
       for (auto& [run, outcome] : waiting_) commit(run, decode(outcome));
     }
     print(stdout, (output_ends_line_ ? "" : "\n") + summary_table(summary_) + notes_);
-    summary_.succeeded() + summary_.failed() > 0 ? outputs_.commit(summary_)
-                                                 : outputs_.abandon(summary_);
+    summary_.succeeded() > 0 ? outputs_.commit(summary_) : outputs_.abandon(summary_);
     if (journal_) journal_->finish();
     if (workers_.stop_signal() != 0) return 128 + workers_.stop_signal();
     return summary_.complete() ? 0 : 1;
@@ -142,6 +141,7 @@ class Experiment {
 
   void commit(RunId run, Outcome outcome) {
     std::optional<Products>& products = outcome.products;
+    outputs_.protect(products ? products->files_read : outcome.read_before_failing);
     if (const auto objection = products ? outputs_.objection_to(products->records) : std::nullopt) {
       outcome.error_output += error_line(*objection);
       products.reset();
@@ -154,7 +154,6 @@ class Experiment {
           " failed; to replay it:\n  " + replay_command(run));
       return;
     }
-    outputs_.protect(products->files_read);
     if (Page* page = outputs_.page(); page != nullptr && run == first_of(0)) {
       page->set_run_view(std::move(products->view));
     }

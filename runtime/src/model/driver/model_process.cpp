@@ -159,14 +159,14 @@ void on_process_exit(int status, void* /*argument*/) {
   if (trace_failed) leave(1);
 }
 
-void begin(const Task& task, RunOutputs outputs) {
+void begin(const Task& task, RunOutputs outputs, Descriptor log_of_reads = {}) {
   Options& options = process->options;
   process->argv.push_back(options.program.data());
   for (std::string& argument : options.model_arguments) process->argv.push_back(argument.data());
   process->argv.push_back(nullptr);
   if (options.records.empty()) outputs.records = nullptr;
   if (Outputs::wanted(options) || !options.journal.empty()) {
-    watch_files_read(!options.journal.empty());
+    watch_files_read(!options.journal.empty(), std::move(log_of_reads));
   }
   process->is_viewed = task.is_viewed;
   if (task.is_viewed) watch_for_page(simulation);
@@ -208,7 +208,8 @@ void begin_run_for_worker(Options& options, Assignment assignment) {
     process->products.histogram_files.push_back(contents);
   };
   begin(assignment.task,
-        {false, [](const RecordRows& piece) { process->products.records.push_back(piece); }});
+        {false, [](const RecordRows& piece) { process->products.records.push_back(piece); }},
+        std::move(assignment.log_of_reads));
 }
 
 int run_model_main() {

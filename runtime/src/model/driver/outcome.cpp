@@ -1,6 +1,7 @@
 #include "model/driver/outcome.h"
 
 #include "model/driver/encoding.h"
+#include "model/text.h"
 
 namespace csim::model {
 namespace {
@@ -124,10 +125,17 @@ std::string encode_outcome(std::string_view output, std::string_view error_outpu
   return out.take();
 }
 
+std::string encode_failed_outcome(std::string_view output, std::string_view error_output,
+                                  std::string_view reads) {
+  Encoder out;
+  out.text(reads);
+  return encode_outcome(output, error_output, "") + out.take();
+}
+
 std::string error_line(const Error& error) { return error.what() + std::string("\n"); }
 
 std::string encode_failure(const char* name, const std::string& message) {
-  return encode_outcome("", error_line({name, message}), "");
+  return encode_failed_outcome("", error_line({name, message}), "");
 }
 
 Outcome decode_outcome(std::string_view bytes, ParameterTable parameters) {
@@ -135,6 +143,10 @@ Outcome decode_outcome(std::string_view bytes, ParameterTable parameters) {
   Outcome outcome{in.text(), in.text(), std::nullopt};
   if (const std::string products = in.text(); !products.empty()) {
     outcome.products = decode_products(products, parameters);
+  } else {
+    for (const std::string& path : split(in.text(), '\0')) {
+      outcome.read_before_failing.emplace(path, kUnknownContents);
+    }
   }
   in.expect_end();
   return outcome;

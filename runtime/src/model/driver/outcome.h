@@ -35,13 +35,17 @@ struct Outcome {
   std::string output;
   std::string error_output;
   std::optional<Products> products;  // none if the run failed
+  FilesRead read_before_failing{};
 };
 
 std::string encode(const Task& task);
 std::string encode(const Products& products);
-// `products` is encoded already, or empty.
+// `products` is encoded already.
 std::string encode_outcome(std::string_view output, std::string_view error_output,
                            std::string_view products);
+// `reads` is the log of watch_files_read.
+std::string encode_failed_outcome(std::string_view output, std::string_view error_output,
+                                  std::string_view reads);
 // Of a run that could not speak for itself.
 std::string encode_failure(const char* name, const std::string& message);
 // As a run prints it.

@@ -6,8 +6,6 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
-#include <memory>
 #include <system_error>
 
 namespace csim::model {
@@ -16,12 +14,6 @@ namespace {
 constexpr size_t kBufferSize = size_t{1} << 18;
 
 constinit int standard_output = STDOUT_FILENO;
-
-// Empty if there is no such file.
-std::string real_path(const std::string& path) {
-  const std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), std::free);
-  return real ? real.get() : "";
-}
 
 std::string resolve_target(const std::string& path) {
   if (std::string existing = real_path(path); !existing.empty()) return existing;

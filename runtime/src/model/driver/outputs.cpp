@@ -40,6 +40,9 @@ void Outputs::refuse_to_replace_input(const OutputFile& file) const {
 
 void Outputs::claim(const OutputFile& file) {
   refuse_to_replace_input(file);
+  if (file.replaces() && (file.target().ends_with(".csim") || file.target().ends_with(".tsim"))) {
+    throw UsageError("will not write " + file.path() + ", which is the name of a model's source");
+  }
   if (file.replaces() && !targets_.insert(file.target()).second) {
     throw UsageError("two outputs would go to " + file.path());
   }

@@ -44,7 +44,7 @@ class Worker {
         answer(outcome_of(await(child)));
       } else {
         become_child();
-        return {std::move(task), std::move(products_.file)};
+        return {std::move(task), std::move(products_.file), std::move(reads_.file)};
       }
     }
   }
@@ -114,7 +114,9 @@ class Worker {
                             "experiment cannot share; use a Parameter or a file"});
       failed = true;
     }
-    return encode_outcome(output_.take(), errors, failed ? "" : std::string_view(products));
+    const std::string reads = reads_.take();
+    return failed ? encode_failed_outcome(output_.take(), errors, reads)
+                  : encode_outcome(output_.take(), errors, products);
   }
 
   Channel coordinator_;
@@ -126,6 +128,7 @@ class Worker {
   Capture output_;
   Capture error_output_;
   Capture products_;
+  Capture reads_;
 };
 
 }  // namespace

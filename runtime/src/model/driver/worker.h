@@ -11,10 +11,11 @@
 
 namespace csim::model {
 
-// What a child is to do. It writes its encoded Products to the file if it succeeds.
+// What a child is to do. It writes its encoded Products to `products` if it succeeds.
 struct Assignment {
   Task task;
   Descriptor products;
+  Descriptor log_of_reads;  // for watch_files_read
 };
 
 // Returns only in a child. The worker itself exits once the coordinator has gone.
