@@ -16,6 +16,7 @@ config.environment["PATH"] = os.pathsep.join([config.llvm_tools_dir, os.environ[
 config.environment["CXX"] = config.cxx
 config.environment["HOME"] = os.environ.get("HOME", config.test_exec_root)
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["PYTHONPATH"] = os.path.join(config.test_source_root, "Inputs")
 
 if "-fsanitize" in config.model_flags:
     config.available_features.add("sanitizers")

@@ -1,21 +1,16 @@
 """Gives diagrams to the compiler that CSIMC names."""
 import json
 import os
-import pathlib
 import subprocess
-import tempfile
-import unittest
 
+from folder_test import FolderTest
 from tsim import ADVANCE, GENERATE, POST_OFFICE, QUEUE, TERMINATE, block, connection, diagram
 
 # The first takes the bytes from 8 to 31, and the second those up to 46.
 TWO_BLOCKS = [block(GENERATE, "G"), block(TERMINATE, "T")]
 
 
-class DiagramTest(unittest.TestCase):
-    def setUp(self):
-        self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
-
+class DiagramTest(FolderTest):
     def csimc(self, contents, *arguments):
         (self.folder / "my shop.tsim").write_bytes(contents)
         return subprocess.run([os.environ["CSIMC"], "my shop.tsim", *arguments], cwd=self.folder,

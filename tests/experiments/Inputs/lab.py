@@ -2,18 +2,16 @@
 import csv
 import json
 import os
-import pathlib
 import shlex
 import shutil
 import subprocess
-import tempfile
-import time
-import unittest
+
+from folder_test import FolderTest
 
 
-class LabTest(unittest.TestCase):
+class LabTest(FolderTest):
     def setUp(self):
-        self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
+        super().setUp()
         shutil.copy(os.environ["LAB"], self.folder / "lab")
 
     def run_command(self, command, status=0, **options):
@@ -60,9 +58,3 @@ class LabTest(unittest.TestCase):
         log = self.folder / "log"
         lines = log.read_text().splitlines() if log.exists() else []
         return [tuple(map(int, line.split())) for line in lines]
-
-    def wait_until(self, condition):
-        deadline = time.monotonic() + 60
-        while not condition():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.005)

@@ -3,6 +3,7 @@ import pty
 import signal
 import subprocess
 
+from folder_test import wait_until
 from lab import LabTest
 
 
@@ -55,7 +56,7 @@ class Failures(LabTest):
     def stuck_experiment(self):
         (self.folder / "log").unlink(missing_ok=True)
         process = self.start("--replications 9 --jobs 2 --set Gate=gate --set Log=log --csv o.csv")
-        self.wait_until(lambda: len(self.logged()) == 6)
+        wait_until(lambda: len(self.logged()) == 6)
         return process
 
     def test_ctrl_c_prints_what_is_done_and_leaves_no_process(self):
@@ -72,7 +73,7 @@ class Failures(LabTest):
 
     def test_runs_end_when_their_coordinator_is_killed(self):
         self.stuck_experiment().kill()
-        self.wait_until(lambda: not any(is_running(process) for _, process in self.logged()))
+        wait_until(lambda: not any(is_running(process) for _, process in self.logged()))
         self.assertEqual(sorted(os.listdir(self.folder)), ["lab", "log"])
 
     def test_a_terminal_shows_progress(self):

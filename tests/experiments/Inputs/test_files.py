@@ -62,7 +62,18 @@ class Files(LabTest):
         self.assertIn("one of the inputs", self.lab("--scenarios s.csv --csv s.csv", 2).stderr)
         for runs in [1, 2]:
             self.lab(f"--replications {runs} --set Input=in.txt --csv in.txt", 1)
+        for way in ["open", "stream"]:
+            self.lab(f"--set Way={way} --set Input=in.txt --csv in.txt", 1)
+        self.put("crash.csv", "Input,Trouble\nnone,none\nin.txt,crash\n")
+        errors = self.lab("--scenarios crash.csv --only 3 --csv in.txt", 1).stderr
+        self.assertIn("one of the inputs", errors)
+        self.assertIn("a model's source", self.lab("--json lab.csim", 2).stderr)
         self.assertEqual((self.text("s.csv"), self.text("in.txt")), ("Scale\n1\n2\n", "5"))
+
+    def test_old_results_outlast_an_experiment_whose_runs_all_fail(self):
+        self.put("o.json", "old")
+        self.lab("--only 3 --sweep Trouble=error,crash --json o.json", 1)
+        self.assertEqual(self.text("o.json"), "old")
 
     def test_a_replaced_file_keeps_its_links_and_permissions(self):
         self.put("real.csv", "old")

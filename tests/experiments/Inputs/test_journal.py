@@ -1,6 +1,7 @@
 import os
 import signal
 
+from folder_test import wait_until
 from lab import LabTest
 
 
@@ -14,7 +15,7 @@ class Journal(LabTest):
         arguments = "--replications 300 --set Log=log --set Histograms=1 --jobs 2"
         for begun in [1, 40, 150]:
             process = self.start(arguments + " --journal j --records o")
-            self.wait_until(lambda: len(self.logged()) >= begun)
+            wait_until(lambda: len(self.logged()) >= begun)
             os.killpg(process.pid, signal.SIGKILL)
             process.wait()
         for file in self.folder.glob("SimData*"):
@@ -46,6 +47,25 @@ class Journal(LabTest):
         rebuilt.chmod(0o755)
         rebuilt.replace(self.folder / "lab")
         self.assertEqual(self.runs_made_by(same), [1, 2])
+
+    def test_a_change_is_noticed_however_the_file_is_read(self):
+        (self.folder / "in").mkdir()
+
+        def result(way):
+            [scenario] = self.scenarios(f"--journal j --set Scale=0 --set Way={way} "
+                                        "--set Input=in/5.txt --set Log=log")
+            return scenario["results"]["x"]["mean"]
+
+        lookers, readers = ["listing", "exists", "access"], ["open", "openat", "chdir"]
+        self.assertEqual([result(way) for way in lookers], [0, 0, 0])
+        self.put("in/5.txt", "4")
+        self.assertEqual([result(way) for way in lookers], [1, 4, 4])
+        self.assertEqual([result(way) for way in readers + ["program"]], [4, 4, 4, 4])
+        self.put("in/5.txt", "5")
+        self.assertEqual([result(way) for way in readers + ["program"]], [5, 5, 5, 5])
+        made = len(self.logged())
+        self.assertEqual([result(way) for way in readers + ["listing"]], [5, 5, 5, 1])
+        self.assertEqual(len(self.logged()), made)
 
     def test_a_failed_run_is_tried_again(self):
         self.assertEqual(self.runs_made_by("--replications 4 --set Trouble=error", 1), [1, 2, 3, 4])

@@ -2,26 +2,17 @@
 import contextlib
 import json
 import os
-import pathlib
 import re
 import subprocess
-import tempfile
-import time
-import unittest
+
+from folder_test import FolderTest, wait_until
 
 MOTTO = "</script><img src=x onerror=alert(1)>"
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
-
-
-class ClinicTest(unittest.TestCase):
+class ClinicTest(FolderTest):
     def setUp(self):
-        self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
+        super().setUp()
         self.page = self.folder / "page.html"
 
     def clinic(self, arguments, status=0):

@@ -8,7 +8,8 @@ from selenium import webdriver  # type: ignore
 from selenium.webdriver.chrome.service import Service  # type: ignore
 from selenium.webdriver.support.select import Select  # type: ignore
 
-from clinic import MOTTO, ClinicTest, wait_until
+from clinic import MOTTO, ClinicTest
+from folder_test import wait_until
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--window-size=1200,900"]
