@@ -154,7 +154,7 @@ Event* EventList::first() {
         return in_heap;
       }
     }
-    if (&front_.next() != &front_ || size_ == 0) break;
+    if (&front_.next() != &front_ || size_ == 0 || few_up_to_ != 0) break;
     cursor_ < feed_at_ ? search_ring() : feed_ring();
   }
   return &front_.next() == &front_ ? few_.first() : &front_.next();

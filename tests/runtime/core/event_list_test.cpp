@@ -128,6 +128,20 @@ TEST_CASE("the event list agrees with a sorted list") {
   }
 }
 
+TEST_CASE("the event list grows again after cancellations have left a few") {
+  constexpr std::size_t kSize = 20;
+  for (std::size_t left = 1; left < kSize; ++left) {
+    CAPTURE(left);
+    Pair pair(kSize);
+    std::size_t taken = 0;
+    for (std::size_t index = 0; index < kSize; ++index) pair.schedule(index, 1);
+    for (std::size_t index = left; index < kSize; ++index) pair.cancel(index);
+    CHECK(pair.take(kNoHorizon, taken));
+    for (std::size_t index = left; index < kSize; ++index) pair.schedule(index, 1);
+    for (std::size_t step = 0; step < kSize; ++step) CHECK(pair.take(kNoHorizon, taken));
+  }
+}
+
 TEST_CASE("the event list agrees with a sorted list beyond the cache") {
   for (const char* name : {"exponential", "jumping scale"}) {
     CAPTURE(name);
