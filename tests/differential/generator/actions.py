@@ -3,7 +3,7 @@ from typing import Any, Callable, Optional
 
 from generator import values
 from generator.code import Code, Menu, Scope, braced, code, literal, sequence, when
-from generator.world import MOST_PROCESSES, Cell, Frame, Job
+from generator.world import MOST_PROCESSES, Actor, Cell, Frame, Job
 
 action = Menu()
 INTERRUPT_LABELS = ["Hit", "Struck"]
@@ -138,7 +138,7 @@ def new_job(scope: Scope) -> Code:
 @action.add("await", 5)
 def enter(scope: Scope) -> Code:
     other, job = values.peer(scope), new_job(scope)
-    if scope.chance(0.8):
+    if scope.chance(0.7) or not scope.has("inboxes"):
         put = code("Enter(%s, %s);", lambda f, j, to: f.kernel.enter(j, to.process), job, other)
     else:
         put = code("Insert(%s, %s->EnterQueue);", lambda _, j, to: to.process.inbox.append(j),
@@ -148,7 +148,20 @@ def enter(scope: Scope) -> Code:
     return when(values.alive(other), put)
 
 
-@action.add("await peers", 0.5)
+@action.add("await inboxes")
+def enter_and_look(scope: Scope) -> Code:
+    """An EnterQueue is made only when it is asked for, perhaps with jobs in it already."""
+    def run(frame: Frame, job: Job, to: Actor, site: int, me: int) -> None:
+        frame.kernel.enter(job, to.process)
+        frame.world.note(site, me, len(to.process.inbox))
+
+    other = values.peer(scope)
+    return when(values.alive(other), code(
+        "{ const JobType sent = %s; Enter(sent, %s); note(%s, %s, QueueOf(sent)->Number); }",
+        run, new_job(scope), other, literal(scope.site()), scope.me))
+
+
+@action.add("await inboxes", 0.5)
 def steal(scope: Scope) -> Code:
     other = values.peer(scope)
     return when(values.alive(other), code(

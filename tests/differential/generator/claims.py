@@ -62,19 +62,20 @@ def end_with_two(scope: Scope) -> Code:
 @wait.add("resources preemption interrupts destructors this", 8)
 def hold_in_vain(scope: Scope) -> Code:
     """Holds units and then blocks their line, so that an interrupt sets off its own eviction."""
-    def ask(wanted: Code, priority: int, label: Code) -> Code:
-        return with_timeout(scope, f"Acquire(%s) Priority({priority})%s", lambda f, r, to, limit: (
-            f.world.resources.acquire(f.process, r, 1, priority, to, limit)), wanted, label)
+    def ask(wanted: Code, priority: Code, label: Code) -> Code:
+        return with_timeout(scope, "Acquire(%s) Priority(%s)%s", lambda f, r, *terms: (
+            f.world.resources.acquire(f.process, r, 1, *terms)), wanted, priority, label)
 
     held, other = scope.one_of([(0, 1), (0, 2), (1, 0), (2, 1)])
-    holding = ask(code("%s", lambda _, only: [only], resource_at(held)), -2, preempted(scope))
+    holding = ask(code("%s", lambda _, only: [only], resource_at(held)), values.pick(scope, 3),
+                  preempted(scope))
     if scope.chance(0.5):
         wanted = jointly(scope, [held] * 4 + [other])
-        return braced(sequence(holding, ask(wanted, 9, literal(None, ""))))
+        return braced(sequence(holding, ask(wanted, literal(9), literal(None, ""))))
 
     def set_capacity(units: int) -> Code:
         return code(f"SetCapacity(%s, {units});",
                     lambda f, r: f.world.resources.set_capacity(r, units), resource_at(held))
 
-    closed = sequence(set_capacity(0), delay(scope))
+    closed = sequence(set_capacity(0), delay(scope), delay(scope), delay(scope))
     return braced(sequence(holding, finally_do("shift", set_capacity(1), closed)))

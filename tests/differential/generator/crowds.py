@@ -35,7 +35,7 @@ def crowd(after: Code, size: int, walks: int, tick: float) -> Code:
 def pass_by(scope: Scope) -> Code:
     tick = scope.plan.unit * scope.one_of([FINE, 1 / 32, 1 / 32, 1, 1024])
     return when(Code(f"Passers < {MOST_PASSERS}", lambda f: f.world.passers < MOST_PASSERS),
-                crowd(values.duration(scope), scope.one_of([3, 8, 20, 70, 200]),
+                crowd(values.duration(scope), scope.one_of([3, 8, 14, 20, 35, 70, 200]),
                       scope.one_of([1, 2, 3]), tick))
 
 

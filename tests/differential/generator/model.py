@@ -21,7 +21,7 @@ THEMES = [theme.split() for theme in (
     "resources joint nested-claims endings kills",
     "resources preemption joint nested-claims statistics",
     "resources preemption interrupts suspension",
-    "activation await suspension pauses", "activation await processors sharing",
+    "activation await inboxes suspension pauses", "activation await processors sharing",
     "processors interrupts suspension", "schedulers activation interrupts",
     "endings joins kills starts guards", "resources preemption interrupts destructors statistics",
     "crowds await suspension")]

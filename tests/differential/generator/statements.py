@@ -295,7 +295,7 @@ def await_shared(scope: Scope) -> Code:
         return bool(met)
 
     source = values.queue(scope)
-    if scope.has("await this") and scope.chance(0.2):
+    if scope.has("await inboxes this") and scope.chance(0.2):
         source = Code("THIS EnterQueue", lambda frame: frame.process.inbox)
     return receiving(scope, job, with_timeout(scope, "Await(%s, %s)", run, job.cell, source))
 

@@ -199,7 +199,7 @@ def field_of_peer(scope: Scope) -> Code:
         actor.row[1] if name == "Row$[1]" else actor.own).value, readable(scope, other), other)
 
 
-@reading.add("peers await")
+@reading.add("peers await inboxes")
 def inbox_of_peer(scope: Scope) -> Code:
     other = steady_peer(scope)
     return code("(%s ? (int) %s->EnterQueue->Number : 0)",
