@@ -137,7 +137,8 @@ void add_first_of_line(std::vector<Message>& messages, Message error) {
 bool misses_generated_name(std::string_view text) {
   return (text.starts_with("'csim_") && contains(text, "not declared")) ||
          contains(text, "member named 'csim_") || contains(text, "identifier 'csim_") ||
-         contains(text, "Ref<csim_machine_");
+         contains(text, "Ref<csim_machine_") ||
+         (contains(text, "'csim_machine_") && !contains(text, "::csim_"));
 }
 
 // Generated code has an order of its own. Files stay in the order in which they first come up.
