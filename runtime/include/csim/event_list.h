@@ -185,6 +185,7 @@ class EventList {
     ring_end_ = tick;
     exact_ring_end_ = static_cast<double>(tick);
   }
+  bool has_thinned_out() const;
   void review();
   void gather();
   double pace_of_gathered() const;

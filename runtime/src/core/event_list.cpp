@@ -179,7 +179,7 @@ inline void EventList::move_to_front(std::uint64_t tick) {
 // Takes what is close at hand. It may run a little past feed_at_, but never past the ring's end.
 void EventList::refill_front() noexcept {
   std::uint64_t cursor = cursor_;
-  if (cursor >= feed_at_) return;
+  if (cursor >= feed_at_ || has_thinned_out()) return;
   std::size_t pairs = pairs_per_refill_;
   do {
     const std::uint64_t start = cursor;

@@ -10,6 +10,14 @@ namespace csim {
 inline constexpr std::size_t kFeedsPerRing = 4;
 inline constexpr std::size_t kListsPerFeed = 16;
 
+// Few events again leave the ring, once it has served long enough to pay for the move.
+inline constexpr std::size_t kFewAgain = FewEvents::kMost / 2;
+inline constexpr std::size_t kShortestStay = 32;  // events taken
+
+inline bool EventList::has_thinned_out() const {
+  return size_ <= kFewAgain && taken_ >= kShortestStay;
+}
+
 // An event may straddle two cache lines.
 inline void prefetch_event(const Event* event) {
   if (event == nullptr) return;

@@ -13,7 +13,6 @@ namespace csim {
 namespace {
 
 constexpr std::size_t kShortestReview = 4096;  // events taken
-constexpr std::size_t kFewAgain = FewEvents::kMost * 2 / 3;
 constexpr double kPaceTolerance = 1.7;
 constexpr std::size_t kSamples = 128;
 constexpr std::size_t kPrefetchDistance = 16;
@@ -40,7 +39,7 @@ void EventList::review() {
   const bool outgrown = size_ > 4 * planned_size_ || planned_size_ == 0;
   const bool wasteful = wasted_ > 2 * (taken_ + size_) + kShortestReview;
   const bool due = taken_ >= std::max(kShortestReview, size_);
-  if (!outgrown && !wasteful && !due) return;
+  if (!outgrown && !wasteful && !due && !has_thinned_out()) return;
 
   const double measured = (now_ - reviewed_at_) / static_cast<double>(taken_);
   const bool trusted = due && !wasteful && measured > 0;
@@ -77,8 +76,8 @@ void EventList::gather() {
   }
   // Breadth first, so that the cache misses of different lists overlap.
   std::size_t visited = gathered_.size();
-  for (Event*& head : wheel_) {
-    if (head != nullptr) gathered_.push_back(std::exchange(head, nullptr));
+  for (auto head = wheel_.begin(); in_wheel_ > 0 && head != wheel_.end(); ++head) {
+    if (*head != nullptr) gathered_.push_back(std::exchange(*head, nullptr));
   }
   for (; visited < gathered_.size(); ++visited) {
     Link* const next = gathered_[visited]->next_link;

@@ -70,14 +70,15 @@ class Pair {
 // `progress` runs from 0 to 1.
 using Delays = std::function<double(Random&, double progress)>;
 
-// The population grows to `size` and collapses, twice. Returns the step at which the two disagree.
-long first_disagreement(std::size_t size, const Delays& delays, std::uint64_t seed) {
+// The population grows to `size` and collapses, `waves` times. Returns the step at which the two
+// disagree.
+long first_disagreement(std::size_t size, const Delays& delays, std::uint64_t seed, long steps,
+                        int waves = 2) {
   Random random(seed);
   Pair pair(size);
-  const long steps = 30'000 + 12 * static_cast<long>(size);
   for (long step = 0; step < steps; ++step) {
     const double progress = static_cast<double>(step) / static_cast<double>(steps);
-    const bool collapsing = std::fmod(2 * progress, 1) > 0.7;
+    const bool collapsing = std::fmod(waves * progress, 1) > 0.7;
     const std::size_t chosen = random() % size;
     if (random() % 8 == 0) pair.cancel(chosen);
     if (!pair.is_scheduled(chosen) && (!collapsing || chosen < 2)) {
@@ -123,7 +124,18 @@ TEST_CASE("the event list agrees with a sorted list") {
     for (const std::size_t size : {2, 5, 9, 15, 18, 30, 100, 3000}) {
       CAPTURE(delays.first);
       CAPTURE(size);
-      CHECK(first_disagreement(size, delays.second, ++seed) == -1);
+      const long steps = 30'000 + 12 * static_cast<long>(size);
+      CHECK(first_disagreement(size, delays.second, ++seed, steps) == -1);
+    }
+  }
+}
+
+TEST_CASE("the event list agrees with a sorted list while it keeps changing its form") {
+  for (const auto& delays : kDelays) {
+    for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+      CAPTURE(delays.first);
+      CAPTURE(seed);
+      CHECK(first_disagreement(16 + seed, delays.second, seed, 1200, 10) == -1);
     }
   }
 }
@@ -145,6 +157,6 @@ TEST_CASE("the event list grows again after cancellations have left a few") {
 TEST_CASE("the event list agrees with a sorted list beyond the cache") {
   for (const char* name : {"exponential", "jumping scale"}) {
     CAPTURE(name);
-    CHECK(first_disagreement(60'000, kDelays.at(name), 1) == -1);
+    CHECK(first_disagreement(60'000, kDelays.at(name), 1, 750'000) == -1);
   }
 }

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include <array>
 #include <functional>
 #include <string>
 #include <utility>
@@ -128,8 +129,44 @@ TEST_CASE("the jobs in an inbox end with its process") {
   const Ref<Actor> owner = sleeper(simulation, log, 'a');
   const Ref<csim::Job> job = simulation.new_job();
   simulation.send(*job, *owner);
+  SUBCASE("as mail") {}
+  SUBCASE("as a queue") { simulation.inbox(*owner); }
   simulation.kill(*owner);
   CHECK_FALSE(job.alive());
+}
+
+TEST_CASE("mail keeps its order when it becomes a queue") {
+  Simulation simulation;
+  std::string log;
+  const Ref<Actor> owner = sleeper(simulation, log, 'a');
+  const std::array jobs{simulation.new_job(), simulation.new_job(), simulation.new_job()};
+  simulation.send(*jobs[0], *owner);
+  simulation.send(*jobs[1], *owner);
+  CHECK(error_of([&] { simulation.send(*jobs[0], *owner); }).starts_with("job-in-two-queues"));
+  CHECK(error_of([&] { csim::dispose_job(*jobs[1]); }).starts_with("job-in-queue"));
+  CHECK(simulation.queue_of(*jobs[2]) == nullptr);
+
+  const csim::Queue* const queue = simulation.queue_of(*jobs[1]);
+  simulation.send(*jobs[2], *owner);
+  CHECK(queue == &simulation.inbox(*owner));
+  CHECK(queue->length() == 3);
+  for (const Ref<csim::Job>& job : jobs) CHECK(&Simulation::receive(*owner) == &*job);
+  CHECK_FALSE(owner->has_mail());
+}
+
+TEST_CASE("any of the processes that are due now can be killed") {
+  for (const std::size_t victim : {0, 1, 2}) {
+    Simulation simulation;
+    std::string log;
+    const std::array all{sleeper(simulation, log, 'a'), sleeper(simulation, log, 'b'),
+                         sleeper(simulation, log, 'c')};
+    simulation.run();
+    simulation.activate_all();
+    simulation.kill(*all[victim]);
+    timer(simulation, log, 'd', 0);
+    simulation.run();
+    CHECK(log == std::string("abcd").erase(victim, 1));
+  }
 }
 
 TEST_CASE("mistakes in a hand-written process are errors") {
