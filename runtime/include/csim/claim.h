@@ -100,6 +100,15 @@ void for_each_claim(const Process& process, Visit visit) {
   }
 }
 
+// The parts of a joint claim, or else the claim itself. `visit` may take each out of the ring.
+template <class C, class Visit>
+void for_each_part(C& claim, Visit visit) {
+  C* part = &claim;
+  do {
+    visit(*std::exchange(part, part->sibling));
+  } while (part != &claim);
+}
+
 // The process begins a new wait, so an interrupt can no longer undo its earlier grants.
 inline void keep_grants(const Process& process) {
   for_each_claim(process, [](Claim& held) { held.unwoken = 0; });

@@ -109,6 +109,8 @@ class Resource final : public Pooled, private Calendar::Follower {
     return read(value);
   }
   bool fits(int units) const { return units <= capacity_ - in_use_; }
+  bool may_serve() const { return (fits(1) || is_preemptive_) && waiting_ > 0; }
+  static bool can_grant_jointly(const Claim& claim);
   Claim& new_claim(Process& process, const Request& request);
   void drop(Claim& claim, Process& process);
   Claim* holding_of(const Process& process) const;
@@ -173,7 +175,9 @@ class Resources : public Layer {
   friend class ResourceStatistics;
 
   bool serve_or_block(Claim& claim, ProcessState next);
-  bool grant_jointly(Claim& claim);
+  Claim* new_joint_claim(Process& process, std::span<const Ref<Resource>> resources,
+                         const Request& request);
+  void grant_jointly(Claim& claim);
   void wake(Process& process, Claim::Stage stage);
   void serve_pending();
 
@@ -216,15 +220,17 @@ inline ResourceStatistics::Areas ResourceStatistics::areas_at(const Resource& re
 [[gnu::always_inline]] inline void Resource::count_in_line(Claim& claim, double now) {
   claim.queued_since = now;
   ++waiting_;
-  if (statistics_.is_charted_) [[unlikely]]
+  if (statistics_.is_charted_) [[unlikely]] {
     chart_line();
+  }
 }
 
 [[gnu::always_inline]] inline void Resource::leave_line(Claim& claim) {
   line_.remove(claim);
   --waiting_;
-  if (statistics_.is_charted_) [[unlikely]]
+  if (statistics_.is_charted_) [[unlikely]] {
     chart_line();
+  }
 }
 
 [[gnu::always_inline]] inline Claim& Resource::new_claim(Process& process, const Request& request) {
@@ -265,8 +271,9 @@ inline Claim& Resource::required_holding(const Process& process) const {
   in_use_ += claim.units;
   ++statistics_.grants_;
   claim.unwoken = unwoken;
-  if (claim.may_merge) [[unlikely]]
+  if (claim.may_merge) [[unlikely]] {
     merge_holdings(claim);
+  }
   claim.stage = Claim::Stage::kHeld;
   if (is_preemptive_) [[unlikely]] {
     holders_.add(claim);
@@ -285,18 +292,28 @@ inline Claim& Resource::required_holding(const Process& process) const {
   before_change(now);
   in_use_ -= units;
   claim.units -= units;
-  if (claim.units == 0 && is_preemptive_) [[unlikely]]
+  if (claim.units == 0 && is_preemptive_) [[unlikely]] {
     holders_.remove(claim);
+  }
+}
+
+// It tests every part, which is quicker than guessing the one that fails.
+inline bool Resource::can_grant_jointly(const Claim& claim) {
+  int obstacles = 0;
+  for_each_part(claim, [&](const Claim& part) {
+    obstacles += static_cast<int>(&part.resource.line_.claims().front() != &part) +
+                 static_cast<int>(!part.resource.fits(part.units));
+  });
+  return obstacles == 0;
 }
 
 // As serve(), which is left the rarer cases.
 [[gnu::always_inline]] inline void Resource::serve(Simulation& simulation) {
-  if (is_preemptive_) [[unlikely]]
-    return serve();
-  while (fits(1) && waiting_ > 0) {
+  while (may_serve()) {
     Claim& first = line_.claims().front();
-    if (first.is_joint()) [[unlikely]]
+    if (is_preemptive_ || first.is_joint()) [[unlikely]] {
       return serve();
+    }
     if (!fits(first.units)) return;
     grant(first, first.units, simulation.now());
     simulation.wake_last(first.process, Cause::kGrant);

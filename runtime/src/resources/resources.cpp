@@ -14,16 +14,6 @@ namespace {
   simulation.layer<Interrupts>().resume(process, Interrupts::Pauser::kPreemption);
 }
 
-// Visits the parts of a joint claim for as long as `visit` returns true, and says if it always did.
-template <class Visit>
-bool all_parts(Claim& claim, Visit visit) {
-  Claim* part = &claim;
-  do {
-    if (!visit(*std::exchange(part, part->sibling))) return false;
-  } while (part != &claim);
-  return true;
-}
-
 }  // namespace
 
 void Units::refuse(double given) {
@@ -99,40 +89,6 @@ void Resource::merge_holdings(Claim& claim) noexcept {
   }
 }
 
-[[gnu::flatten]] bool Resources::acquire_all(Process& process, ProcessState next,
-                                             std::span<const Ref<Resource>> resources,
-                                             const Request& request) {
-  for (const Ref<Resource>& resource : resources) resource->before_change(simulation_.now());
-  keep_grants(process);
-  Claim* first = nullptr;
-  for (const Ref<Resource>& resource : resources) {
-    // A resource that is named twice gets one claim for both.
-    const auto merge_or_pass = [&](Claim& part) {
-      if (&part.resource == &*resource) part.units += request.units.value;
-      return &part.resource != &*resource;
-    };
-    if (first != nullptr && !all_parts(*first, merge_or_pass)) continue;
-    Claim& claim = resource->new_claim(process, request);
-    claim.may_evict = false;
-    if (first == nullptr) first = &claim;
-    claim.sibling = std::exchange(first->sibling, &claim);
-  }
-  if (first == nullptr) return false;
-  const bool is_free = all_parts(*first, [](const Claim& part) {
-    return part.resource.waiting_ == 0 && part.resource.fits(part.units);
-  });
-  all_parts(*first, [&](Claim& part) {
-    if (is_free) {
-      part.sibling = &part;
-      part.resource.hold(part, 0);
-    } else {
-      part.resource.enter_line(part, simulation_.now());
-    }
-    return true;
-  });
-  return !is_free && serve_or_block(*first, next);
-}
-
 [[gnu::noinline]] bool Resources::serve_or_block(Claim& claim, ProcessState next) {
   Process& process = claim.process;
   asker_ = &process;
@@ -144,10 +100,11 @@ void Resource::merge_holdings(Claim& claim) noexcept {
 }
 
 void Resource::serve() {
-  while (waiting_ > 0) {
+  while (may_serve()) {
     Claim& first = line_.claims().front();
     if (first.is_joint()) [[unlikely]] {
-      if (!layer_.grant_jointly(first)) break;
+      if (!can_grant_jointly(first)) break;
+      layer_.grant_jointly(first);
     } else if (fits(first.units)) {
       grant_and_wake(first);
     } else if (!is_preemptive_ || !first.may_evict || !evict_for(first)) {
@@ -171,22 +128,6 @@ void Resources::wake(Process& process, Claim::Stage stage) {
   } else {
     simulation_.wake_last(process, Cause::kGrant);
   }
-}
-
-[[gnu::noinline, gnu::flatten]] bool Resources::grant_jointly(Claim& claim) {
-  const auto is_first_and_fits = [](const Claim& part) {
-    return &part.resource.line_.claims().front() == &part && part.resource.fits(part.units);
-  };
-  if (!all_parts(claim, is_first_and_fits)) return false;
-  all_parts(claim, [this](Claim& part) {
-    part.resource.before_change(simulation_.now());
-    part.sibling = &part;
-    part.resource.grant(part, part.units, simulation_.now());
-    if (part.resource.waiting_ > 0) pending_.emplace_back(part.resource);
-    return true;
-  });
-  wake(claim.process, Claim::Stage::kAsked);
-  return true;
 }
 
 [[gnu::noinline]] void Resources::serve_pending() {
