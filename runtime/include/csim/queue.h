@@ -85,31 +85,25 @@ class Queue : public Pooled {
     }
   }
 
-  // Each rare path is a call with nothing left to do behind it, which keeps the others in
-  // registers.
-  bool has_listeners() const { return listeners_ != nullptr; }
   void push_back(Job& job) {
     admit(job);
     jobs_.push_back(job.link_);
-    if (has_listeners()) announce(job);
+    announce(job);
   }
   void push_front(Job& job) { insert_behind(nullptr, job); }
   // Null stands for the front.
   void insert_behind(Job* earlier, Job& job) {
     admit(job);
     earlier == nullptr ? jobs_.push_front(job.link_) : job.link_.link_after(earlier->link_);
-    if (has_listeners()) announce(job);
+    announce(job);
   }
   // The queue must not be empty.
-  Job& pop_front() {
-    if (has_listeners()) return announce_and_take_out(*Job::of(&jobs_.front()));
-    return dismiss(*Job::of(&jobs_.pop_front()));
-  }
+  Job& pop_front() { return take_out(*Job::of(&jobs_.front())); }
   void remove(Job& job) {
     if (job.holder_ != this) [[unlikely]] {
       fail_absent(job);
     }
-    announce_and_take_out(job);
+    take_out(job);
   }
 
   // An inbox ends only with its process.
@@ -148,13 +142,20 @@ class Queue : public Pooled {
     job.holder_ = this;
     ++length_;
   }
-  Job& dismiss(Job& job) {
+  void announce(Job& job) {
+    for (auto* listener = listeners_; listener != nullptr; listener = listener->next_) {
+      listener->entered(*this, job);
+    }
+  }
+  Job& take_out(Job& job) {
+    for (auto* listener = listeners_; listener != nullptr; listener = listener->next_) {
+      listener->leaving(*this, job);
+    }
+    job.link_.unlink();
     job.holder_ = nullptr;
     --length_;
     return job;
   }
-  void announce(Job& job);
-  Job& announce_and_take_out(Job& job);
 
   [[noreturn, gnu::cold]] static void fail_queued_twice(const Job& job);
   [[noreturn, gnu::cold]] static void fail_absent(const Job& job);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <initializer_list>
 #include <limits>
 #include <string_view>
@@ -61,9 +62,18 @@ inline double normal(Stream& stream, double mean, double sd) {
   return mean + sd * stream.normal();
 }
 
+// From the lesser of two uniform values and their distance (Stein and Keblis, 2009).
+inline double triangular(Stream& stream, double low, double mode, double up) {
+  require(low <= mode && mode <= up && is_finite(up - low),
+          "Triangular needs finite values with low <= mode <= up", low, mode, up);
+  const double a = stream.unit();
+  const double b = stream.unit();
+  const double value = low + (up - low) * (a < b ? a : b) + (mode - low) * std::abs(a - b);
+  return value < up ? value : up;
+}
+
 double erlang(Stream& stream, double mean, double steps);
 double log_normal(Stream& stream, double mean, double sd);
-double triangular(Stream& stream, double low, double mode, double up);
 double weibull(Stream& stream, double shape, double scale);
 double gamma(Stream& stream, double shape, double scale);
 double beta(Stream& stream, double a, double b);
@@ -117,11 +127,13 @@ int discrete(Stream& stream, const Weights& weights) {
     }
   }
   double total = 0;
+#pragma GCC unroll 4
   for (const auto weight : weights) total += checked_weight(weight);
   const double target = point_below(stream, total);
   // Counting to the end is quicker than a mispredicted exit.
   int index = 0;
   double reached = 0;
+#pragma GCC unroll 4
   for (const auto weight : weights) {
     reached += static_cast<double>(weight);
     index += reached <= target ? 1 : 0;

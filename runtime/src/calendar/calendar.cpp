@@ -113,13 +113,18 @@ double Calendar::delay_until(double amount) const {
 
   double area = areas_[next_] + (amount - value_ * to_change);
   double skipped = 0;
-  if (period_ < kNever) {
+  if (period_ < kNever && area >= areas_.back()) {
     if (areas_.back() == 0) return kNever;
     const double rest = std::fmod(area, areas_.back());
     skipped = std::round((area - rest) / areas_.back()) * period_;
     area = rest;
   }
-  const auto index = std::upper_bound(areas_.begin(), areas_.end(), area) - areas_.begin() - 1;
+  // Mostly the amount is reached in the very next span, which spares a search.
+  auto above = areas_.begin() + static_cast<std::ptrdiff_t>(next_ + 1);
+  if (skipped > 0 || above == areas_.end() || *above <= area) {
+    above = std::upper_bound(areas_.begin(), areas_.end(), area);
+  }
+  const auto index = above - areas_.begin() - 1;
   const Point& from = points_[index];
   if (from.value == 0) return kNever;  // only the endless last span can be found without a rate
   const double to_span = to_change + skipped + (from.time - points_[next_].time);

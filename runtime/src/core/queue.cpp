@@ -6,20 +6,6 @@ Queue::~Queue() {
   while (listeners_ != nullptr) delete std::exchange(listeners_, listeners_->next_);
 }
 
-void Queue::announce(Job& job) {
-  for (auto* listener = listeners_; listener != nullptr; listener = listener->next_) {
-    listener->entered(*this, job);
-  }
-}
-
-Job& Queue::announce_and_take_out(Job& job) {
-  for (auto* listener = listeners_; listener != nullptr; listener = listener->next_) {
-    listener->leaving(*this, job);
-  }
-  job.link_.unlink();
-  return dismiss(job);
-}
-
 void Queue::reveal() {
   for (auto* listener = listeners_; listener != nullptr; listener = listener->next_) {
     listener->reveal(*this);

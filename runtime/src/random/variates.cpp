@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "csim/error.h"
@@ -49,6 +48,12 @@ double standard_gamma(Stream& stream, double shape) {
   return times_exp(factor, exponent);
 }
 
+[[gnu::noinline]] double long_erlang(Stream& stream, double mean, double steps) {
+  require(mean >= 0 && is_positive(steps) && std::floor(steps) == steps,
+          "Erlang needs a mean of 0 or more and a whole number of steps from 1", mean, steps);
+  return mean / steps * standard_gamma(stream, steps);
+}
+
 }  // namespace
 
 void refuse(const char* rule, std::initializer_list<double> arguments) {
@@ -57,35 +62,27 @@ void refuse(const char* rule, std::initializer_list<double> arguments) {
 }
 
 double erlang(Stream& stream, double mean, double steps) {
-  require(mean >= 0 && is_positive(steps) && std::floor(steps) == steps,
-          "Erlang needs a mean of 0 or more and a whole number of steps from 1", mean, steps);
   constexpr double kMostStepsToAdd = 6;
-  if (steps > kMostStepsToAdd) return mean / steps * standard_gamma(stream, steps);
+  const int few = 1 <= steps && steps <= kMostStepsToAdd ? static_cast<int>(steps) : 1;
+  if (few != steps || !(mean >= 0)) return long_erlang(stream, mean, steps);
   SplitMix spare(stream.bits());
   double sum = 0;
-  for (int step = 0; step < static_cast<int>(steps); ++step) sum += from_bits::exponential(spare());
+  for (int step = 0; step < few; ++step) sum += from_bits::exponential(spare());
   return mean / steps * sum;
 }
 
 double log_normal(Stream& stream, double mean, double sd) {
-  const double scv = (sd / mean) * (sd / mean);
-  require(is_positive(mean) && sd >= 0 && is_finite(scv),
-          "LogNormal needs a finite mean above 0 and a finite sd of 0 or more", mean, sd);
   Memo& memo = stream.memo();
-  if (memo.repeats(Memo::Owner::kLogNormal, mean, sd) == 0) memo.factor = std::log1p(scv);
-  const double variance = memo.factor;
-  return mean * std::exp(std::sqrt(variance) * stream.normal() - variance / 2);
-}
-
-double triangular(Stream& stream, double low, double mode, double up) {
-  const double width = up - low;
-  require(low <= mode && mode <= up && is_finite(width),
-          "Triangular needs finite values with low <= mode <= up", low, mode, up);
-  const double along = stream.unit() * width;
-  // Both sides are computed, which is quicker than guessing the side.
-  const std::array<double, 2> sides = {low + std::sqrt(along * (mode - low)),
-                                       up - std::sqrt((width - along) * (up - mode))};
-  return std::clamp(sides[along < mode - low ? 0 : 1], low, up);
+  if (memo.repeats(Memo::Owner::kLogNormal, mean, sd) == 0) {
+    const double scv = (sd / mean) * (sd / mean);
+    const bool is_valid = is_positive(mean) && sd >= 0 && is_finite(scv);
+    if (!is_valid) memo.owner = Memo::Owner::kNobody;
+    require(is_valid, "LogNormal needs a finite mean above 0 and a finite sd of 0 or more", mean,
+            sd);
+    memo.factor = std::sqrt(std::log1p(scv));
+  }
+  const double sigma = memo.factor;
+  return mean * std::exp(sigma * (stream.normal() - sigma / 2));
 }
 
 double weibull(Stream& stream, double shape, double scale) {

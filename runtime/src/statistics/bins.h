@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <vector>
@@ -41,15 +42,12 @@ class Bins {
 
   // 0 is the underflow, and count_ + 1 the overflow.
   std::size_t slot_of(double value) const {
-    // The tiny term keeps a negative value below 0 if the product underflows.
-    // Adding 0.0 turns -0 into 0.
-    double scaled =
-        value * inverse_width_ + std::copysign(std::numeric_limits<double>::min(), value + 0.0);
+    double scaled = value * inverse_width_;
+    // The conversion below rounds towards 0, and the product may underflow to 0.
+    if (value < 0) scaled = std::min(std::floor(scaled), -1.0);
     scaled = scaled > first_ - 1 ? scaled : first_ - 1;
     scaled = scaled < first_ + count_ ? scaled : first_ + count_;
-    const auto truncated = static_cast<long>(scaled);
-    const long floor = truncated - (static_cast<double>(truncated) > scaled ? 1 : 0);
-    return static_cast<std::size_t>(floor - static_cast<long>(first_) + 1);
+    return static_cast<std::size_t>(static_cast<long>(scaled) - static_cast<long>(first_) + 1);
   }
   void add_at_edge(double value, double weight);
   void cover(const Extremes& range, double least_width);
