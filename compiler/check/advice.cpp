@@ -42,9 +42,9 @@ TokenId call_around(const Tokens& tokens, TokenId at) {
 }
 
 std::string for_undeclared(std::string_view name) {
-  if (name.empty()) return {};
+  if (name.empty() || find_builtin(name) != nullptr) return {};
   for (const std::string_view ours : builtin_names()) {
-    if (ours != name && csim::text::edit_distance(name, ours) == 0) return suggest(name, {ours});
+    if (csim::text::edit_distance(name, ours) == 0) return suggest(name, {ours});
   }
   std::string capitalised(name);
   capitalised[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));

@@ -15,15 +15,6 @@ namespace {
 
 using enum Node::Kind;
 
-// Calls `visit` with each declaration at top level or in a process, and that process or null.
-template <class Visit>
-void for_each_member(const Model& model, const Visit& visit) {
-  for (const Node& item : model.items) visit(item, nullptr);
-  for (const Process& process : model.processes) {
-    for (const Node& member : process.members) visit(member, &process);
-  }
-}
-
 TokenId variable_of(const Tokens& tokens, const Node& rate) {
   return rate[0].span.begin + (tokens[rate[0].span.begin].is("THIS") ? 1 : 0);
 }
@@ -42,38 +33,33 @@ bool names_flow(const Tokens& tokens, const Names& names, const Flows& flows, Sp
   return false;
 }
 
-class FlowChecker {
+class FlowChecker : Rule {
  public:
-  FlowChecker(const Checked& checked, Diagnostics& diagnostics)
-      : checked_(checked), tokens_(checked.model.tokens), diagnostics_(diagnostics) {}
+  using Rule::Rule;
 
   void check() {
     for (const Flows::Rate& rate : checked_.flows.rates) check_rate(*rate.node, rate.process);
     for_each_member(checked_.model, [&](const Node& node, const Process* process) {
       if (node.kind == kContinuous) check_variables(node, process);
     });
-    for (const Body& body : checked_.names.bodies) {
+    for (const Body& body : names_.bodies) {
       walk_statements(*body.block, [&](const Node& node) {
-        if (checked_.names.statement(node) == Statement::kWaitFor) check_equality(node[0].span);
+        if (names_.statement(node) == Statement::kWaitFor) check_equality(node[0].span);
       });
     }
   }
 
  private:
-  void report(const diag::Name& name, TokenId at, std::string message, std::string fix = {}) {
-    diagnostics_.report(name, tokens_[at].where, std::move(message), std::move(fix));
-  }
-
   void check_rate(const Node& node, const Process* process) {
     check_no_effects(checked_, node[1], diag::kBadRate, diagnostics_);
     const Span target = node[0].span;
     const TokenId name = variable_of(tokens_, node);
     const std::string text = tokens_.text(target);
-    if (!is_continuous(checked_.names[name])) {
+    if (!is_continuous(names_[name])) {
       return report(diag::kBadRate, target.begin, fmt::format("'{}' is not continuous", text),
                     "declare it with 'Continuous double'");
     }
-    const Symbol& symbol = *checked_.names[name].symbol;
+    const Symbol& symbol = *names_[name].symbol;
     has_rate_.insert(symbol.token);
     if (process != nullptr && symbol.home != Symbol::Home::kField) {
       report(diag::kBadRate, target.begin,
@@ -109,7 +95,7 @@ class FlowChecker {
     for (TokenId at = condition.begin; at < condition.end; ++at) {
       if (!tokens_[at].is("==")) continue;
       for (const TokenId side : {at - 1, tokens_[at + 1].is("THIS") ? at + 2 : at + 1}) {
-        if (!is_continuous(checked_.names[side])) continue;
+        if (!is_continuous(names_[side])) continue;
         report(diag::kContinuousEquality, at,
                fmt::format("'{}' is continuous, and may pass a value without ever equalling it",
                            tokens_[side].text),
@@ -119,9 +105,6 @@ class FlowChecker {
     }
   }
 
-  const Checked& checked_;
-  const Tokens& tokens_;
-  Diagnostics& diagnostics_;
   std::set<TokenId> has_rate_;
   std::set<std::pair<TokenId, std::string>> targets_;
 };

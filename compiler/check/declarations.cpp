@@ -13,10 +13,9 @@ namespace {
 
 using enum Node::Kind;
 
-class DeclarationChecker {
+class DeclarationChecker : Rule {
  public:
-  DeclarationChecker(const Checked& checked, Diagnostics& diagnostics)
-      : checked_(checked), tokens_(checked.model.tokens), diagnostics_(diagnostics) {}
+  using Rule::Rule;
 
   void check() {
     for (const Node& item : checked_.model.items) {
@@ -29,8 +28,8 @@ class DeclarationChecker {
              fmt::format("the model has more than {} types of process", kMaxProcessTypes),
              "give one type parameters, and start it many times");
     }
-    const auto main = checked_.names.globals.find("main");
-    if (main == checked_.names.globals.end() || main->second->node->kind != kFunction) {
+    const auto main = names_.globals.find("main");
+    if (main == names_.globals.end() || main->second->node->kind != kFunction) {
       diagnostics_.report(
           diag::kMissingMain, {checked_.model.file, 1, 1},
           checked_.model.items.empty() ? "the model is empty" : "the model has no main",
@@ -41,10 +40,6 @@ class DeclarationChecker {
   }
 
  private:
-  void report(const diag::Name& name, TokenId at, std::string message, std::string fix = {}) {
-    diagnostics_.report(name, tokens_[at].where, std::move(message), std::move(fix));
-  }
-
   void check_main(TokenId name) {
     const std::size_t count = tokens_.split_parameters(find_parameters(tokens_, name)).size();
     if (count == 0 || count == 2) return;
@@ -145,10 +140,6 @@ class DeclarationChecker {
              "give it another label");
     }
   }
-
-  const Checked& checked_;
-  const Tokens& tokens_;
-  Diagnostics& diagnostics_;
 };
 
 }  // namespace

@@ -13,13 +13,9 @@
 namespace csimc {
 namespace {
 
-class ExpressionChecker {
+class ExpressionChecker : Rule {
  public:
-  ExpressionChecker(const Checked& checked, Diagnostics& diagnostics)
-      : checked_(checked),
-        tokens_(checked.model.tokens),
-        names_(checked.names),
-        diagnostics_(diagnostics) {}
+  using Rule::Rule;
 
   void check() {
     for (const Body& body : names_.bodies) {
@@ -29,10 +25,9 @@ class ExpressionChecker {
         if (call) well_placed_.insert(call->arguments.begin - 2);
       });
     }
-    for (const Node& item : checked_.model.items) check_not_statement(item, false);
-    for (const Process& process : checked_.model.processes) {
-      for (const Node& member : process.members) check_not_statement(member, true);
-    }
+    for_each_member(checked_.model, [&](const Node& member, const Process* process) {
+      check_not_statement(member, process != nullptr);
+    });
     for (TokenId at = 0; at < tokens_.size(); ++at) {
       if (stray_.contains(at)) continue;
       if (names_[at].builtin != nullptr) check_builtin(at, *names_[at].builtin);
@@ -42,10 +37,6 @@ class ExpressionChecker {
   }
 
  private:
-  void report(const diag::Name& name, TokenId at, std::string message, std::string fix = {}) {
-    diagnostics_.report(name, tokens_[at].where, std::move(message), std::move(fix));
-  }
-
   bool is_written(TokenId at) const {
     if (tokens_[at + 1].is_assignment() || tokens_[at + 1].is_any({"++", "--"})) {
       return !tokens_[at - 1].is("*");
@@ -233,10 +224,6 @@ class ExpressionChecker {
             has(argument, "string"));
   }
 
-  const Checked& checked_;
-  const Tokens& tokens_;
-  const Names& names_;
-  Diagnostics& diagnostics_;
   std::unordered_set<TokenId> well_placed_;
   std::unordered_set<TokenId> stray_;  // reported already
 };

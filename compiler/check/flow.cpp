@@ -24,15 +24,11 @@ constexpr Paths kAssigned = 2;
 // Whether each routine can return to its caller.
 using Returning = std::map<const Node*, bool>;
 
-class Flow {
+class Flow : Rule {
  public:
   Flow(const Checked& checked, const Body& body, const Returning& returning,
        Diagnostics& diagnostics)
-      : checked_(checked),
-        tokens_(checked.model.tokens),
-        body_(body),
-        returning_(returning),
-        diagnostics_(diagnostics) {}
+      : Rule(checked, diagnostics), body_(body), returning_(returning) {}
 
   Paths through_body() { return follow(*body_.block, kPlain); }
   bool has_return() const { return has_return_; }
@@ -42,12 +38,11 @@ class Flow {
   bool report_misspelt_ends() const {
     bool found = false;
     for (const TokenId at : plain_statements_) {
-      const auto [symbol, builtin] = checked_.names[at];
+      const auto [symbol, builtin] = names_[at];
       if (symbol != nullptr || builtin != nullptr || !tokens_[at + 1].is_any({"(", ";"})) continue;
       const std::string fix = suggest(tokens_[at].text, phase_end_names());
       if (fix.empty()) continue;
-      diagnostics_.report(diag::kUnknownName, tokens_[at].where,
-                          fmt::format("'{}' is not declared", tokens_[at].text), fix);
+      report(diag::kUnknownName, at, fmt::format("'{}' is not declared", tokens_[at].text), fix);
       found = true;
     }
     return found;
@@ -104,16 +99,16 @@ class Flow {
                            statement.kind != kCase && statement.kind != kLabel &&
                            !(statement.kind == kJump && tokens_[statement.name].is("break"));
       if (paths == 0 && ended_by != nullptr && is_code) {
-        diagnostics_.report(diag::kDeadCode, tokens_[statement.span.begin].where,
-                            fmt::format("this never runs, since {} leaves the phase at once",
-                                        tokens_[ended_by->name].text),
-                            fmt::format("move it before the {}", tokens_[ended_by->name].text));
+        report(diag::kDeadCode, statement.span.begin,
+               fmt::format("this never runs, since {} leaves the phase at once",
+                           tokens_[ended_by->name].text),
+               fmt::format("move it before the {}", tokens_[ended_by->name].text));
         ended_by = nullptr;
       }
       const Paths before = std::exchange(paths, follow(statement, paths));
       if (before == 0) continue;
-      ended_by = paths == 0 && checked_.names.statement(statement) != Statement::kNone ? &statement
-                                                                                       : nullptr;
+      ended_by =
+          paths == 0 && names_.statement(statement) != Statement::kNone ? &statement : nullptr;
     }
     return paths;
   }
@@ -160,11 +155,10 @@ class Flow {
     } else if (word.is("break") && in_phase && (paths & kPlain) == 0) {
       phase_breaks_.push_back(&node);
     } else {
-      diagnostics_.report(
-          diag::kMisplacedJump, word.where,
-          fmt::format("'{}' cannot leave a {}", word.text, in_phase ? "phase" : "routine"),
-          in_phase ? "end the phase with Next, NextAfter, RepeatAfter, Passivate or Terminate"
-                   : "write 'return'");
+      report(diag::kMisplacedJump, node.name,
+             fmt::format("'{}' cannot leave a {}", word.text, in_phase ? "phase" : "routine"),
+             in_phase ? "end the phase with Next, NextAfter, RepeatAfter, Passivate or Terminate"
+                      : "write 'return'");
     }
     return 0;
   }
@@ -175,24 +169,24 @@ class Flow {
     const std::string_view name = tokens_[body_.definition->name].text;
     if (!result_type(tokens_, *body_.definition).empty()) {
       if (!value.empty()) return;
-      diagnostics_.report(diag::kMissingReturn, tokens_[jump.name].where,
-                          fmt::format("the routine {} has a result, and this returns none", name));
+      report(diag::kMissingReturn, jump.name,
+             fmt::format("the routine {} has a result, and this returns none", name));
     } else if (!value.empty() && !tokens_[value.end - 1].is(")")) {
-      diagnostics_.report(diag::kMisplacedJump, tokens_[jump.name].where,
-                          fmt::format("the routine {} has no result to return", name),
-                          fmt::format("give it a type, as in 'Routine double {}(...)'", name));
+      report(diag::kMisplacedJump, jump.name,
+             fmt::format("the routine {} has no result to return", name),
+             fmt::format("give it a type, as in 'Routine double {}(...)'", name));
     }
   }
 
   Paths simple(const Node& node, Paths paths) {
     if (paths == 0) return 0;
-    if (const auto call = find_routine_call(checked_.model, checked_.names, node)) {
+    if (const auto call = find_routine_call(checked_.model, names_, node)) {
       const auto known = returning_.find(call->routine->node);
       return known == returning_.end() || known->second ? paths : 0;
     }
-    const Statement statement = checked_.names.statement(node);
+    const Statement statement = names_.statement(node);
     if (statement != Statement::kNone) {
-      if (!is_wait(statement)) return 0;
+      if (ends_phase(statement)) return 0;
       const Node& last = node.children.back();
       return last.kind == kClause && last.children.size() > 1 ? paths | follow(last[1], paths)
                                                               : paths;
@@ -200,7 +194,7 @@ class Flow {
     if (never_returns(node)) return 0;
     if (node.kind == kSimple && !node.declaration) plain_statements_.push_back(node.span.begin);
     for (TokenId at = node.span.begin; at < node.span.end; ++at) {
-      const Builtin* member = checked_.names[at].builtin;
+      const Builtin* member = names_[at].builtin;
       const bool writes = tokens_[at + 1].is_assignment() || tokens_[at + 1].is_any({"++", "--"}) ||
                           tokens_[at - 2].is_any({"++", "--"});
       if (member != nullptr && member->needs_this && writes) return kAssigned;
@@ -214,7 +208,7 @@ class Flow {
     TokenId at = node.span.begin;
     if (tokens_[at].is("std")) ++at;
     if (tokens_[at].is("::")) ++at;
-    if (const Symbol* symbol = checked_.names[at].symbol) {
+    if (const Symbol* symbol = names_[at].symbol) {
       if (symbol->node == nullptr || symbol->kind != Symbol::Kind::kFunction) return false;
       const Span head =
           symbol->node->kind == kFunction ? (*symbol->node)[0].span : symbol->node->span;
@@ -224,11 +218,8 @@ class Flow {
                                "__builtin_unreachable", "__builtin_trap"});
   }
 
-  const Checked& checked_;
-  const Tokens& tokens_;
   const Body& body_;
   const Returning& returning_;
-  Diagnostics& diagnostics_;
   std::vector<Frame> frames_;
   std::map<std::string_view, Paths> gotos_;
   std::vector<const Node*> phase_breaks_;

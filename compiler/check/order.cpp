@@ -160,7 +160,8 @@ Order find_order(const Checked& checked, Diagnostics& diagnostics) {
   for (std::size_t index = 0; index < model.items.size(); ++index) {
     const Node& item = model.items[index];
     if (item.kind == kFunction && !stays_in_struct(model.tokens, item)) {
-      if (uses.items(item[1].span) > index) order.late_functions.insert(&item);
+      if (uses.items({find_parameters(model.tokens, item.name).end, item.span.end}) > index)
+        order.late_functions.insert(&item);
     } else if (item.kind == kFunction || item.kind == kSimple || item.kind == kNamespace) {
       check_starts(checked, order, index, diagnostics);
     }

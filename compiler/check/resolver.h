@@ -58,7 +58,7 @@ class Resolver {
   void visit_statement(const Node& statement);
   void visit_expression(const Node& node, Span span);
 
-  // resolve_words.cpp
+  // resolve_words.cpp: a word that stands alone
   void word(TokenId at, Span expression);
   const Symbol* lookup(TokenId at);
   bool is_forgotten_this(TokenId at, const Symbol& field);
@@ -66,6 +66,8 @@ class Resolver {
   void use(TokenId at, const Builtin& builtin);
   void runge_kutta(TokenId at);
   void unknown(TokenId at);
+
+  // resolve_members.cpp
   void field_of_this(TokenId at);
   void member(TokenId at);
   void member_of(TokenId at, const Scope& scope, std::string_view owner);

@@ -10,10 +10,9 @@ namespace csimc {
 namespace {
 
 // A depth-first search without recursion, since a chain of calls can be as long as the model.
-class RoutineSorter {
+class RoutineSorter : Rule {
  public:
-  RoutineSorter(const Checked& checked, Diagnostics& diagnostics)
-      : checked_(checked), diagnostics_(diagnostics) {
+  RoutineSorter(const Checked& checked, Diagnostics& diagnostics) : Rule(checked, diagnostics) {
     for (const Body& body : checked.names.bodies) {
       if (body.kind != Body::Kind::kRoutine) continue;
       Routine& routine = routines_[body.definition->span.begin];
@@ -53,18 +52,15 @@ class RoutineSorter {
     routine.calls.pop_back();
     Routine& callee = routines_.at(call.routine->node->span.begin);
     if (callee.is_open) {
-      const Tokens& tokens = checked_.model.tokens;
-      diagnostics_.report(
-          diag::kRecursiveRoutine, tokens[call.span.begin].where,
-          fmt::format("this call makes the routine {} recursive", tokens[call.routine->token].text),
-          "use a loop, or start a process for the inner part and Join it");
+      report(diag::kRecursiveRoutine, call.span.begin,
+             fmt::format("this call makes the routine {} recursive",
+                         tokens_[call.routine->token].text),
+             "use a loop, or start a process for the inner part and Join it");
     } else if (!callee.is_done) {
       path_.push_back(&callee);
     }
   }
 
-  const Checked& checked_;
-  Diagnostics& diagnostics_;
   std::map<TokenId, Routine> routines_;
   std::vector<Routine*> path_;
   std::vector<const Body*> sorted_;

@@ -2,9 +2,32 @@
 
 // The checks that follow the resolving of names, one file each.
 
+#include <string>
+#include <utility>
+
 #include "check/check.h"
 
 namespace csimc {
+
+// What each of them works with.
+class Rule {
+ public:
+  Rule(const Checked& checked, Diagnostics& diagnostics)
+      : checked_(checked),
+        tokens_(checked.model.tokens),
+        names_(checked.names),
+        diagnostics_(diagnostics) {}
+
+ protected:
+  void report(const diag::Name& name, TokenId at, std::string message, std::string fix = {}) const {
+    diagnostics_.report(name, tokens_[at].where, std::move(message), std::move(fix));
+  }
+
+  const Checked& checked_;
+  const Tokens& tokens_;
+  const Names& names_;
+  Diagnostics& diagnostics_;
+};
 
 void check_declarations(const Checked& checked, Diagnostics& diagnostics);
 void check_continuous(const Checked& checked, Diagnostics& diagnostics);

@@ -17,18 +17,18 @@ using enum Node::Kind;
 // Keeps many conditions over a long chain of calls from taking quadratic time.
 constexpr std::size_t kMostFunctionsFollowed = 20;
 
-class StatementChecker {
+class StatementChecker : Rule {
  public:
   StatementChecker(const Checked& checked, const Body& body, Diagnostics& diagnostics)
-      : checked_(checked), tokens_(checked.model.tokens), body_(body), diagnostics_(diagnostics) {}
+      : Rule(checked, diagnostics), body_(body) {}
 
   // Returns the number of states that the body needs.
   std::size_t check() {
     std::size_t states = 1;
     walk_statements(*body_.block, [&](const Node& node) {
-      if (is_wait(checked_.names.statement(node))) ++states;
-      if (checked_.names.statement(node) != Statement::kNone) {
-        check_statement(node, *checked_.names[node.name].builtin);
+      if (is_wait(names_.statement(node))) ++states;
+      if (names_.statement(node) != Statement::kNone) {
+        check_statement(node, *names_[node.name].builtin);
       } else if (node.kind == kStatement && node.children.size() > 1) {
         report(diag::kHiddenBuiltin, node.name,
                fmt::format("the model's own '{}' hides the statement", tokens_[node.name].text),
@@ -36,7 +36,7 @@ class StatementChecker {
       } else if (node.kind == kSimulation) {
         check_simulation(node);
       }
-      if (const auto call = find_routine_call(checked_.model, checked_.names, node)) {
+      if (const auto call = find_routine_call(checked_.model, names_, node)) {
         check_place(call->arguments.begin - 2, false);
         ++states;
       }
@@ -46,10 +46,6 @@ class StatementChecker {
   }
 
  private:
-  void report(const diag::Name& name, TokenId at, std::string message, std::string fix = {}) {
-    diagnostics_.report(name, tokens_[at].where, std::move(message), std::move(fix));
-  }
-
   void check_place(TokenId at, bool needs_phases) {
     const std::string_view name = tokens_[at].text;
     if (body_.kind == Body::Kind::kLambda) {
@@ -71,11 +67,10 @@ class StatementChecker {
 
   void check_statement(const Node& node, const Builtin& builtin) {
     const Statement statement = builtin.statement;
-    check_place(node.name, !is_wait(statement) && statement != Statement::kTerminate);
+    check_place(node.name, ends_phase(statement) && statement != Statement::kTerminate);
     check_count(tokens_, node.name, node[0].span, builtin.least, builtin.most, builtin.usage,
                 diagnostics_);
-    if (statement == Statement::kWaitFor || statement == Statement::kWaiting)
-      check_condition(node[0]);
+    if (tests_condition(statement)) check_condition(node[0]);
     std::set<std::string_view> seen;
     for (std::size_t i = 1; i < node.children.size(); ++i) {
       const TokenId name = node[i].name;
@@ -88,17 +83,14 @@ class StatementChecker {
   }
 
   void check_clause(const Node& clause, const Builtin& builtin) {
-    using enum Statement;
     const Token& name = tokens_[clause.name];
-    const Statement statement = builtin.statement;
-    const bool takes_timeout =
-        statement == kAwait || statement == kWaitFor || statement == kAcquire || statement == kJoin;
     if (!name.is_any({"Priority", "Preempted", "Timeout"})) {
       const std::string fix = suggest(name.text, {"Priority", "Preempted", "Timeout"});
       report(diag::kBadClause, clause.name,
              fmt::format("{} has no clause '{}'", builtin.name, name.text),
              fix.empty() ? "write ';' before it" : fix);
-    } else if (name.is("Timeout") ? !takes_timeout : statement != kAcquire) {
+    } else if (name.is("Timeout") ? !builtin.takes_timeout
+                                  : builtin.statement != Statement::kAcquire) {
       report(diag::kBadClause, clause.name, fmt::format("{} takes no {}", builtin.name, name.text));
     } else if (name.is("Timeout") != (clause.children.size() > 1)) {
       report(diag::kBadClause, clause.name,
@@ -114,8 +106,8 @@ class StatementChecker {
   void check_condition(const Node& condition) {
     check_no_effects(checked_, condition, diag::kBadCondition, diagnostics_);
     for (TokenId at = condition.span.begin; at < condition.span.end; ++at) {
-      if (checked_.names[at].is(Symbol::Kind::kFunction)) check_called(at);
-      if (!checked_.names[at].is("SystemTime") && !checked_.names[at].is("SystemZeit")) continue;
+      if (names_[at].is(Symbol::Kind::kFunction)) check_called(at);
+      if (!names_[at].is("SystemTime") && !names_[at].is("SystemZeit")) continue;
       report(diag::kBadCondition, at,
              "a condition is not tested as time passes, so it cannot read the clock",
              "write 'WaitFor(...) Timeout(d) { ... }', or 'Delay(d);'");
@@ -124,7 +116,7 @@ class StatementChecker {
 
   // The same inside the functions that a condition calls, though it may be meant there.
   void check_called(TokenId call) {
-    std::vector<const Node*> open{checked_.names[call].symbol->node};
+    std::vector<const Node*> open{names_[call].symbol->node};
     std::set<const Node*> seen;
     while (!open.empty() && seen.size() < kMostFunctionsFollowed) {
       const Node* function = open.back();
@@ -132,7 +124,7 @@ class StatementChecker {
       if (function == nullptr || function->kind != kFunction || !seen.insert(function).second)
         continue;
       for (TokenId at = (*function)[1].span.begin; at < function->span.end; ++at) {
-        const Meaning& meaning = checked_.names[at];
+        const Meaning& meaning = names_[at];
         if (meaning.is(Symbol::Kind::kFunction)) open.push_back(meaning.symbol->node);
         if (!meaning.is("SystemTime") && !meaning.is("SystemZeit") &&
             !meaning.is(Builtin::Kind::kDraw))
@@ -170,10 +162,7 @@ class StatementChecker {
     }
   }
 
-  const Checked& checked_;
-  const Tokens& tokens_;
   const Body& body_;
-  Diagnostics& diagnostics_;
 };
 
 }  // namespace

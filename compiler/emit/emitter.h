@@ -49,6 +49,7 @@ class Emitter {
 
   // model.cpp: the file as a whole
   void prelude();
+  void math_names();
   void forward_declarations();
   void item(const Node& node);
   void parameters(const Node* item);

@@ -80,6 +80,8 @@ bool Emitter::can_qualify(TokenId at) const {
 
 void Emitter::symbol(TokenId at, const Symbol& symbol) {
   const Token& token = tokens_[at];
+  if (symbol.kind == Symbol::Kind::kProcess && tokens_[at + 1].is("::"))
+    return out_.replace(token, struct_name("process", *symbol.process));
   std::string prefix;
   if (symbol.home == Symbol::Home::kField && !context_.in_struct && !tokens_[at - 1].is(".")) {
     // A type or a constant among the fields.

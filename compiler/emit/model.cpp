@@ -27,8 +27,7 @@ Emitter::Emitter(const Lowered& lowered, std::string name, Writer::Layout layout
   const auto note = [&](const Node& node) {
     if (node.kind == kLambda || node.kind == kClass) bodies_[node.span.begin] = &node;
     const Statement statement = names_.statement(node);
-    if (statement == Statement::kWaitFor || statement == Statement::kWaiting)
-      conditions_.push_back(&node);
+    if (tests_condition(statement)) conditions_.push_back(&node);
     has_waiters_ |= !conditions_.empty() ||
                     (statement == Statement::kAwait && tokens_.split(node[0].span).size() > 1);
     is_classic_run_ |= node.kind == kSimulation;
@@ -121,7 +120,24 @@ void Emitter::prelude() {
   }
   out_.line();
   for (const std::string_view name : usings) line("using csim::lang::{};", name);
-  // <cmath> has functions of these names.
+  math_names();
+}
+
+// What a modeller expects of <cmath> outside namespace std.
+void Emitter::math_names() {
+  const auto is_wanted = [&](std::string_view name) {
+    return tokens_.mentions({0, tokens_.size()}, name) && !names_.globals.contains(name) &&
+           !has_word(checked_.own_headers, name);
+  };
+  for (const char* name : {"isnan", "isinf", "isfinite"}) {
+    if (is_wanted(name)) line("using std::{};", name);
+  }
+  // C's abs drops the fraction, which only a classic program can mean.
+  if (is_wanted("abs") && std::ranges::none_of(model_.processes, &Process::is_classic)) {
+    line("template <class T> requires std::is_floating_point_v<T>");
+    line("constexpr T abs(T x) {{ return std::abs(x); }}");
+  }
+  // These are functions there, and a model's own globals here.
   for (const char* name : {"y0", "y1", "yn", "j0", "j1", "jn", "gamma"}) {
     if (names_.globals.contains(name)) line("#define {0} csim_{0}", name);
   }
@@ -269,7 +285,8 @@ std::string Emitter::main_entry() const {
       tokens_.split_parameters(find_parameters(tokens_, names_.globals.at("main")->token));
   if (list.empty() || tokens_.find(list[1], "const") >= tokens_.find(list[1], "*"))
     return "csim_main";
-  return "+[](int n, char** words) { return csim_main(n, const_cast<const char**>(words)); }";
+  return "+[](int csim_n, char** csim_v) { return csim_main(csim_n, const_cast<const "
+         "char**>(csim_v)); }";
 }
 
 void Emitter::tables() {

@@ -22,8 +22,7 @@ class Writer {
   // A line of the generated file's own.
   void line(std::string_view text = {});
   // In the exact layout, own lines count as the line of `token` from now on, unless that is null.
-  // So
-  // a debugger never leaves the model.
+  // So a debugger never leaves the model.
   void anchor(const Token* token) { anchor_ = layout_ == Layout::kExact ? token : nullptr; }
   // Goes to the line of `token`, for code that stands for it.
   void move_to(const Token& token);

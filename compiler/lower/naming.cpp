@@ -33,7 +33,7 @@ class NamePlanner {
       returned_.erase(nullptr);
       plan_statements(*body.block);
     }
-    const auto plan_members = [&](const Node& root) {
+    const auto plan_members = [&](const Node& root, const Process* /*process*/) {
       walk(root, [&](const Node& node) {
         if (node.kind == kSimple && node.declaration) plan_declaration(node);
         // A class's members are named with the object that they belong to.
@@ -42,9 +42,7 @@ class NamePlanner {
       });
     };
     returned_.clear();
-    std::ranges::for_each(model_.items, plan_members);
-    for (const Process& process : model_.processes)
-      std::ranges::for_each(process.members, plan_members);
+    for_each_member(model_, plan_members);
     plan_starts();
   }
 

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <limits>
 #include <map>
+#include <set>
 
 #include "source/limits.h"
 #include "source/parts.h"
@@ -30,11 +31,18 @@ class Sieve {
       at = std::min(directive.end + 1, output.size());
     }
     add_lines(output.substr(at));
+    open_files_.resize(1);
+    // The model's text is expanded already, and the generated code behind it must not be.
+    for (const std::string_view macro : header_macros_) add_line(fmt::format("#undef {}", macro));
     return std::move(source_);
   }
 
  private:
   bool in_model() const { return open_files_.back() != nullptr && !in_predefinitions_; }
+
+  bool in_own_header() const {
+    return open_files_.back() == nullptr && !in_system_header_ && !in_predefinitions_;
+  }
 
   void add_lines(std::string_view lines) {
     if (!in_model()) {
@@ -66,6 +74,7 @@ class Sieve {
     }
     const std::string_view macro = leading_word(directive.rest);
     const bool is_option = in_command_line_ && !toolchain::is_system_macro(macro);
+    if (in_own_header() && directive.name == "define") header_macros_.insert(macro);
     if (!in_model() && !(is_option && directive.name == "define")) return;
     if (directive.name == "define") {
       macros_[macro] = line;
@@ -100,6 +109,7 @@ class Sieve {
   Source source_;
   std::vector<const SourceFile*> open_files_;  // null for a header
   std::map<std::string_view, std::string_view> macros_;
+  std::set<std::string_view> header_macros_;
   int line_ = 1;
   bool in_system_header_ = false;
   bool in_predefinitions_ = false;

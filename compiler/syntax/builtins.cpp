@@ -114,6 +114,11 @@ constexpr Builtin read_only(Builtin builtin, std::string_view instead) {
   return builtin;
 }
 
+constexpr Builtin timed(Builtin builtin) {
+  builtin.takes_timeout = true;
+  return builtin;
+}
+
 constexpr Builtin behind_this(Builtin builtin) {
   builtin.needs_this = true;
   return builtin;
@@ -134,14 +139,15 @@ constexpr Builtin kSingles[] = {
               1),
     statement("Terminate;", S::kTerminate, "core", 0, 0),
     statement("Delay(delay)", S::kDelay, "core", 1, 1),
-    statement("Await(job) or Await(job, queue)", S::kAwait, "core", 1, 2),
+    timed(statement("Await(job) or Await(job, queue)", S::kAwait, "core", 1, 2)),
     statement("AwaitUntil(job, time)", S::kAwaitUntil, "core", 2, 2),
     statement("AwaitDelay(job, delay)", S::kAwaitDelay, "core", 2, 2),
-    statement("WaitFor(condition)", S::kWaitFor, "conditions", 1, 1),
-    statement("Wait(condition)", S::kWaitFor, "conditions", 1, 1),
+    timed(statement("WaitFor(condition)", S::kWaitFor, "conditions", 1, 1)),
+    timed(statement("Wait(condition)", S::kWaitFor, "conditions", 1, 1)),
     statement("Waiting(), only as 'if (condition) Waiting();'", S::kWaiting, "conditions", 1, 1),
-    statement("Acquire(resource) or Acquire(resource, units)", S::kAcquire, "resources", 1, 2),
-    statement("Join(process)", S::kJoin, "joins", 1, 1),
+    timed(
+        statement("Acquire(resource) or Acquire(resource, units)", S::kAcquire, "resources", 1, 2)),
+    timed(statement("Join(process)", S::kJoin, "joins", 1, 1)),
 
     statement("Start(Name, arguments...)", S::kNone, "core", 1, kAny),
     statement("StartAfter(delay, Name, arguments...)", S::kNone, "core", 2, kAny),
@@ -230,7 +236,7 @@ const std::vector<std::string_view>& builtin_names() {
 std::vector<std::string_view> phase_end_names() {
   std::vector<std::string_view> names;
   for (const Builtin& it : kSingles) {
-    if (it.statement != Statement::kNone && !is_wait(it.statement)) names.push_back(it.name);
+    if (ends_phase(it.statement)) names.push_back(it.name);
   }
   return names;
 }

@@ -32,6 +32,9 @@ enum class Statement {
 };
 
 inline bool is_wait(Statement statement) { return statement >= Statement::kDelay; }
+inline bool ends_phase(Statement statement) {
+  return statement != Statement::kNone && !is_wait(statement);
+}
 inline bool tests_condition(Statement statement) {
   return statement == Statement::kWaitFor || statement == Statement::kWaiting;
 }
@@ -62,6 +65,7 @@ struct Builtin {
   std::size_t least = 0;  // arguments
   std::size_t most = kNone;
   std::size_t label = kNone;  // the argument that names a phase
+  bool takes_timeout = false;
   bool needs_this = false;
   std::string_view instead_of_writing{};  // if it can only be read
 };

@@ -14,8 +14,9 @@ namespace {
 class Respeller {
  public:
   Respeller(const Tokens& tokens, Diagnostics& diagnostics)
-      : in_(tokens), diagnostics_(diagnostics) {
+      : in_(tokens), diagnostics_(diagnostics), own_types_(find_own_types(tokens)) {
     for (TokenId at = 0; at < in_.size(); ++at) {
+      if (in_[at].text.ends_with("Typ")) words_.insert(in_[at].text);
       if (in_[at].is_any({"ProcessData", "PROCESS"}) && in_[at + 1].is("(")) {
         types_.insert(fmt::format("{}Typ", in_[at + 2].text));
       }
@@ -58,7 +59,7 @@ class Respeller {
     const bool has_name = word.text.starts_with("Process");
     const TokenId body = at_ + (has_name ? 4 : 1);
     if (!in_[body].is_word() && !in_[body].is("}")) return false;
-    if (has_name ? !in_[at_ + 1].is("(") : declares_type(in_, word.text)) return false;
+    if (has_name ? !in_[at_ + 1].is("(") : own_types_.contains(word.text)) return false;
     hoist_enums(body);
     if (is_retired) {
       diagnostics_.report(diag::kRetiredName, word.where,
@@ -149,21 +150,13 @@ class Respeller {
     return true;
   }
 
-  // The same text, from the source, which outlives this pass.
-  std::string_view spelling_of(std::string_view word) const {
-    for (TokenId at = 0; at < in_.size(); ++at) {
-      if (in_[at].is(word)) return in_[at].text;
-    }
-    return {};
-  }
-
   void running_process() {
     const Token& pointer = in_[at_ + 2];
     const std::string type =
         fmt::format("{}Typ", pointer.text.substr(0, pointer.text.rfind("Ptr")));
-    if (process_.empty() && !spelling_of(type).empty()) {
+    if (const auto spelt = words_.find(type); process_.empty() && spelt != words_.end()) {
       // In a function that a phase calls: ServerTyp(Self).
-      replace(0, spelling_of(type), Grammar::Identifier);
+      replace(0, *spelt, Grammar::Identifier);
       out_.add(token_behind(in_[at_], "(", Grammar::OpenParen));
       replace(3, "Self", Grammar::Identifier);
       return out_.add(token_behind(pointer, ")", Grammar::CloseParen));
@@ -183,9 +176,11 @@ class Respeller {
 
   const Tokens& in_;
   Diagnostics& diagnostics_;
+  std::set<std::string_view> own_types_;
   Tokens out_;
   TokenId at_ = 0;
   std::set<std::string, std::less<>> types_;  // empty unless the model is classic
+  std::set<std::string_view> words_;          // such as ServerTyp, in text that outlives this pass
   std::string_view process_;
   std::map<TokenId, TokenId> hoisted_;  // from an enum's first token to the one behind it
 };

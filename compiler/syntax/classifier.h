@@ -66,9 +66,9 @@ class Classifier {
 
   const Tokens& in_;
   Diagnostics& diagnostics_;
+  std::set<std::string_view> own_types_;
   Tokens out_;
   TokenId at_ = 0;
-  std::set<std::string_view> own_types_;
   int open_classic_ifs_ = 0;  // in the innermost block
 };
 

@@ -18,11 +18,7 @@ struct Classifier::Head {
 };
 
 Classifier::Classifier(const Tokens& tokens, Diagnostics& diagnostics)
-    : in_(tokens), diagnostics_(diagnostics) {
-  for (const char* word : {"Parameter", "Routine", "Continuous", "Rate", "JobData", "QueueData"}) {
-    if (declares_type(in_, word)) own_types_.insert(word);
-  }
-}
+    : in_(tokens), diagnostics_(diagnostics), own_types_(find_own_types(tokens)) {}
 
 Tokens Classifier::classify() && {
   declarations(in_.size(), Level::kTop);
@@ -166,6 +162,10 @@ TokenId Classifier::process_end(TokenId end) const {
 
 void Classifier::process(TokenId end) {
   end = process_end(end);
+  if (ahead(2).is(";") && at_ + 3 == end && !in_[end].is("EndProcess")) {
+    at_ = end;  // a forward declaration, which a process does not need
+    return;
+  }
   const Token& name = ahead();
   take();
   take(Grammar::Identifier);

@@ -126,15 +126,18 @@ std::optional<Tokens> lex(const Source& source, Diagnostics& diagnostics) {
   return tokens;
 }
 
-bool declares_type(const Tokens& tokens, std::string_view word) {
+std::set<std::string_view> find_own_types(const Tokens& tokens) {
+  std::set<std::string_view> words;
   for (TokenId at = 0; at < tokens.size(); ++at) {
-    if (!tokens[at].is(word)) continue;
-    if (tokens[at - 1].is_any(
-            {"struct", "class", "union", "enum", "using", "typename", "namespace", "Process"}))
-      return true;
-    if (tokens[at + 1].is(";") && !tokens[at - 1].is(";")) return true;  // a typedef
+    if (!tokens[at].is_any({"Parameter", "Routine", "Continuous", "Rate", "JobData", "QueueData"}))
+      continue;
+    const Token& previous = tokens[at - 1];
+    const bool may_end_typedef = tokens[at + 1].is(";") && !previous.is(";");
+    if (may_end_typedef ||
+        previous.is_any({"struct", "class", "union", "enum", "using", "typename", "Process"}))
+      words.insert(tokens[at].text);
   }
-  return false;
+  return words;
 }
 
 Token token_behind(const Token& previous, std::string_view text, std::size_t type) {

@@ -3,6 +3,7 @@
 // The steps from text to tree, in the order in which parse() takes them.
 
 #include <optional>
+#include <set>
 #include <string_view>
 
 #include "CSimParser.h"
@@ -25,8 +26,8 @@ bool match_brackets(Tokens& tokens, Diagnostics& diagnostics);
 std::optional<Tokens> classify(const Tokens& tokens, Diagnostics& diagnostics);
 Model build_tree(Tokens tokens, Grammar::ModelContext& parsed, Diagnostics& diagnostics);
 
-// Whether the model has a type of its own called `word`, which then is not a keyword.
-bool declares_type(const Tokens& tokens, std::string_view word);
+// The words that would begin a declaration of C-SIM's, if the model had no type of that name.
+std::set<std::string_view> find_own_types(const Tokens& tokens);
 // A token that the source lacks, directly behind `previous`.
 Token token_behind(const Token& previous, std::string_view text, std::size_t type);
 

@@ -89,6 +89,15 @@ void walk(const Node& node, const Visit& visit) {
   for (const Node& child : node.children) walk(child, visit);
 }
 
+// Calls `visit` with each declaration at top level or in a process, and that process or null.
+template <class Visit>
+void for_each_member(const Model& model, const Visit& visit) {
+  for (const Node& item : model.items) visit(item, nullptr);
+  for (const Process& process : model.processes) {
+    for (const Node& member : process.members) visit(member, &process);
+  }
+}
+
 // What the model calls a reference to such a process: Server, or the classic ServerTyp.
 inline std::string reference_type(const Tokens& tokens, const Process& process) {
   return std::string(tokens[process.name].text) + (process.is_classic ? "Typ" : "");
