@@ -33,14 +33,21 @@ void Emitter::open_waiter_lambda(std::string_view name, Span used) {
 // Leaves open the block that runs if the process has to wait.
 void Emitter::wait_for(const Node& node) {
   const Span span = node[0].span;
+  const bool reads_own_flow = lowered_.own_flow_conditions.contains(&node);
   open_waiter_lambda("csim_holds", span);
+  if (reads_own_flow) add(" csim_self->csim_system.catch_up();");
   add(" const int csim_at = {}; try {{ return {}static_cast<bool>(", place(node.span.begin),
       names_.statement(node) == Statement::kWaiting ? "!" : "");
-  const bool has_only_levels = probed(span) && lowered_.timeless_conditions.contains(&node);
+  expression(span);
   add("); {} }};", kLocateError);
   add(" if (!csim_holds(csim_process, &csim_frame)) {{");
-  if (reads_flow(span)) add(" csim_condition_{}.depend_on_flow();", node.span.begin);
-  if (has_only_levels) add(" csim_condition_{}.promise_only_levels();", node.span.begin);
+  const auto probing = lowered_.probings.find(&node);
+  const bool reads_flow = probing != lowered_.probings.end();
+  if (reads_flow)
+    add(" csim_condition_{}.depend_on_{}flow();", node.span.begin, reads_own_flow ? "own_" : "");
+  if (reads_flow ? probing->second.has_only_levels : lowered_.timeless.contains(&node)) {
+    add(" csim_condition_{}.promise_only_levels();", node.span.begin);
+  }
   if (const auto watch = lowered_.watches.find(&node);
       watch != lowered_.watches.end() && watch->second.comparison) {
     const auto& [own, relation, shared] = *watch->second.comparison;

@@ -1,164 +1,120 @@
 // Continuous state. A variable stays a plain double. Its rate becomes a function behind the whole
-// model, and each comparison that reads it in a condition becomes a probe.
+// model, and each comparison that integration follows becomes a probe.
 
 #include "emit/emitter.h"
 #include "source/directives.h"
 
 namespace csimc {
-namespace {
 
-// The end of the operand that begins the span: the next operator that binds less tightly than `<`.
-TokenId operand_end(const Tokens& tokens, Span span) {
-  TokenId at = span.begin;
-  while (at < span.end && !tokens[at].is_any({"&&", "||", "and", "or", "?", ":", "==", "!=",
-                                              "not_eq", "|", "^", "&", "bitor", "xor", "bitand"})) {
-    at = tokens.skip(at);
-  }
-  return at;
+// Opens `type csim_NAME_N(owner)`, in which THIS is the owner.
+void Emitter::open_owner_function(std::string_view type, std::string_view name,
+                                  const Flows::Rate& rate) {
+  add(" static inline {} csim_{}_{}([[maybe_unused]] csim::Process* csim_owner) {{", type, name,
+      rate.node->span.begin);
+  if (rate.process == nullptr) return;
+  add(" [[maybe_unused]] auto* const csim_self = static_cast<{}*>(csim_owner);",
+      struct_name("process", *rate.process));
 }
-
-// The operand's one `<`, `<=`, `>` or `>=`, or kNoToken.
-TokenId comparison_in(const Tokens& tokens, Span operand) {
-  TokenId found = kNoToken;
-  for (TokenId at = operand.begin; at < operand.end;) {
-    const TokenId behind_angles = tokens[at - 1].is_word() ? tokens.skip_angles(at) : at;
-    if (behind_angles != at && behind_angles <= operand.end) {
-      at = behind_angles;
-      continue;
-    }
-    if (tokens[at].is(",")) return kNoToken;
-    if (tokens[at].is_any({"<", "<=", ">", ">="}) && std::exchange(found, at) != kNoToken) {
-      return kNoToken;
-    }
-    at = tokens.skip(at);
-  }
-  return found;
-}
-
-bool calls_or_divides(const Tokens& tokens, Span span) {
-  for (TokenId at = span.begin + 1; at < span.end; ++at) {
-    if (tokens[at].is("/") && tokens[at + 1].kind != Token::Kind::kNumber) return true;
-    if (tokens[at].is("(") && (tokens[at - 1].is_name() || tokens[at - 1].is(")"))) return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 void Emitter::rate_functions() {
-  for (const auto& [node, process] : checked_.flows.rates) {
-    const Inside inside(*this, {.process = process, .at_top = false});
+  bool are_only_globals_common = true;
+  for (const Flows::Rate& rate : checked_.flows.rates) {
+    const Node& node = *rate.node;
+    const Inside inside(*this, {.process = rate.process, .at_top = false});
     out_.line();
-    out_.move_to(tokens_[node->span.begin]);
-    add("static inline double csim_rate_{}([[maybe_unused]] csim::Process* csim_owner) {{",
-        node->span.begin);
-    if (process != nullptr) {
-      add(" [[maybe_unused]] auto* const csim_self = static_cast<{}*>(csim_owner);",
-          struct_name("process", *process));
-    }
-    add(" const int csim_at = {}; try {{ return ", place(node->span.begin));
-    expression((*node)[1].span);
+    out_.move_to(tokens_[node.span.begin]);
+    open_owner_function("double&", "value", rate);
+    add(" return ");
+    expression(node[0].span);
+    add("; }}");
+    open_owner_function("double", "rate", rate);
+    add(" const int csim_at = {}; try {{ return ", place(node.span.begin));
+    expression(node[1].span);
     add("; {} }}", kLocateError);
-    if (process != nullptr) continue;
-    add(" static const bool csim_flows_{} = csim::lang::integrate(", node->span.begin);
-    equation(*node);
+    if (rate.process != nullptr) {
+      are_only_globals_common &= lowered_.with_own_system.contains(rate.process);
+      continue;
+    }
+    add(" static const bool csim_flows_{} = csim::lang::integrate(", node.span.begin);
+    equation(node);
     add(");");
   }
+  if (const std::string step = inlined_step(nullptr); are_only_globals_common && !step.empty()) {
+    add(" static const bool csim_flows_inlined = csim::lang::integrate_by({});", step);
+  }
+}
+
+// For the variables of a process, or the globals. Empty unless each has a place that cannot change.
+std::string Emitter::inlined_step(const Process* process) const {
+  std::string variables;
+  for (const Flows::Rate& rate : checked_.flows.rates) {
+    if (rate.process != process) continue;
+    const Span target = (*rate.node)[0].span;
+    for (TokenId at = tokens_.find(target, "["); at < target.end; ++at) {
+      if (tokens_[at].is_name() && !names_[at].is(Symbol::Kind::kEnumerator)) return "";
+    }
+    variables += fmt::format("{0}csim::InlinedVariable<csim_value_{1}, csim_rate_{1}>",
+                             variables.empty() ? "" : ", ", rate.node->span.begin);
+  }
+  return variables.empty() ? "" : "csim::inlined_step<" + variables + ">()";
 }
 
 // The members that have a process's variables integrated while it lives.
 void Emitter::continuous_fields(const Process& process) {
   const Inside inside(*this, {.process = &process, .in_struct = true, .at_top = false});
+  const bool has_own_system = lowered_.with_own_system.contains(&process);
+  if (has_own_system) {
+    line("  csim::EquationSystem csim_system{{csim::lang::continuous_state(), this, {}}};",
+         inlined_step(&process));
+  }
   for (const Node& member : process.members) {
     if (member.kind != Node::Kind::kRate) continue;
     out_.move_to(tokens_[member.span.begin]);
-    add(" csim::ContinuousField csim_flows_{}{{csim::lang::continuous_state(), ",
-        member.span.begin);
+    add(" csim::ContinuousField csim_flows_{}{{{}, ", member.span.begin,
+        has_own_system ? "csim_system" : "csim::lang::continuous_state().common()");
     equation(member);
     add("}};");
   }
 }
 
+// What brings continuous state up to date for a step of that type of process, or of any other.
+std::string Emitter::catch_up(const Process* process) const {
+  if (!catches_up()) return "";
+  if (!lowered_.unrelated_to_flow.contains(process))
+    return "csim::lang::continuous_state().catch_up(); ";
+  if (!lowered_.with_own_system.contains(process)) return "";
+  return fmt::format("static_cast<{}&>(process).csim_system.catch_up(); ",
+                     struct_name("machine", *process));
+}
+
 void Emitter::equation(const Node& rate) {
   Span variable = rate[0].span;
-  add("{{&");
-  expression(variable);
+  const char* const owner = context_.in_struct ? "this" : "nullptr";
+  add("{{&csim_value_{}({})", rate.span.begin, owner);
   if (tokens_[variable.begin].is("THIS")) ++variable.begin;
   add(", csim_rate_{}, {}, {}, &csim_places[{}]", rate.span.begin,
-      string_literal(tokens_.text(variable)), context_.in_struct ? "this" : "nullptr",
-      place(rate.span.begin));
-  if (context_.in_struct) add(", csim::same_rates<csim_rate_{}>", rate.span.begin);
+      string_literal(tokens_.text(variable)), owner, place(rate.span.begin));
+  context_.in_struct ? add(", csim::same_rates<csim_rate_{}>", rate.span.begin)
+                     : add(", csim::any_rates");
+  const Probing& probing = lowered_.probings.at(&rate);
+  add(", csim::Switching::k{}, {}",
+      !probing.has_probes       ? "Never"
+      : probing.has_only_levels ? "AtLevels"
+                                : "AtProbes",
+      probing.reads_clock);
   add("}}");
 }
 
-bool Emitter::reads_flow(Span span) const {
-  return may_read_flow(tokens_, names_, checked_.flows, span);
-}
-
-// Whether it is as plain as `x`, `THIS x[i]` or `tanks[i]->x`.
-bool Emitter::is_flowing_variable(Span side) const {
-  TokenId name = kNoToken;
-  for (TokenId at = side.begin; at < side.end; at = tokens_.skip(at)) {
-    if (tokens_[at].is_any({"THIS", "->"})) continue;
-    if (tokens_[at].is_name()) {
-      name = at;
-    } else if (!tokens_[at].is("[")) {
-      return false;
-    }
-  }
-  return name != kNoToken && reads_flow({name, name + 1}) && !reads_flow({side.begin, name}) &&
-         !reads_flow({name + 1, side.end});
-}
-
-bool Emitter::probed(Span condition) {
-  if (!reads_flow(condition)) {
-    expression(condition);
-    return true;
-  }
-  bool has_only_levels = true;
-  for (TokenId at = condition.begin; at < condition.end;) {
-    const TokenId end = operand_end(tokens_, {at, condition.end});
-    // Behind a unary &, the operand would be torn apart.
-    const bool is_whole =
-        !tokens_[at - 1].is("&") || tokens_[at - 2].is_name() || tokens_[at - 2].is(")");
-    if (is_whole && reads_flow({at, end})) {
-      has_only_levels &= probed_operand({at, end});
-    } else {
-      expression({at, end});
-      has_only_levels &= is_whole;
-    }
-    if (end < condition.end) out_.token(tokens_[end]);
-    at = end + 1;
-  }
-  return has_only_levels;
-}
-
-bool Emitter::probed_operand(Span operand) {
-  if (const TokenId comparison = comparison_in(tokens_, operand); comparison != kNoToken) {
-    const Span left{operand.begin, comparison};
-    const Span right{comparison + 1, operand.end};
-    const bool level_is_right = is_flowing_variable(left) && !reads_flow(right);
-    const bool level_is_left = is_flowing_variable(right) && !reads_flow(left);
-    add(" csim::lang::probe(");
-    expression(left);
-    add(", csim::Shape::k{}, csim::LevelSide::k{})",
-        calls_or_divides(tokens_, operand) ? "Wavy" : "Plain",
-        level_is_right  ? "Right"
-        : level_is_left ? "Left"
-                        : "Neither");
-    expression({comparison, operand.end});
-    return level_is_right || level_is_left;
-  }
-  TokenId open = operand.begin;
-  while (tokens_[open].is_any({"!", "not"})) ++open;
-  if (!tokens_[open].is("(") || tokens_.skip(open) != operand.end) {
-    expression(operand);
-    return false;
-  }
-  expression({operand.begin, open + 1});
-  const bool has_only_levels = probed(tokens_.inside(open));
-  out_.token(tokens_[operand.end - 1]);
-  return has_only_levels;
+// `a < b` becomes `probe(a, ...) < b`. This prints what goes ahead of the token at `at`.
+void Emitter::probe_part(TokenId at) {
+  if (lowered_.probe_starts.contains(at)) add(" csim::lang::probe(");
+  const auto found = lowered_.probes.find(at);
+  if (found == lowered_.probes.end()) return;
+  const auto [is_wavy, level] = found->second;
+  add(", csim::Shape::k{}, csim::LevelSide::k{})", is_wavy ? "Wavy" : "Plain",
+      level == Probe::Side::kNeither ? "Neither"
+      : level == Probe::Side::kLeft  ? "Left"
+                                     : "Right");
 }
 
 }  // namespace csimc

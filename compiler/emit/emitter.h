@@ -128,14 +128,16 @@ class Emitter {
   void wait_for(const Node& node);
 
   // continuous.cpp
+  void open_owner_function(std::string_view type, std::string_view name, const Flows::Rate& rate);
   void rate_functions();
+  std::string inlined_step(const Process* process) const;
+  bool catches_up() const {
+    return !lowered_.unrelated_to_flow.empty() || !lowered_.with_own_system.empty();
+  }
+  std::string catch_up(const Process* process) const;
   void continuous_fields(const Process& process);
   void equation(const Node& rate);
-  bool reads_flow(Span span) const;
-  // These two return whether continuous state is only compared with levels.
-  bool probed(Span condition);
-  bool probed_operand(Span operand);
-  bool is_flowing_variable(Span side) const;
+  void probe_part(TokenId at);
 
   // watches.cpp
   void condition_sites();

@@ -5,6 +5,7 @@ namespace csimc {
 
 void Emitter::expression(Span span) {
   for (TokenId at = span.begin; at < span.end;) {
+    probe_part(at);
     const auto use = names_.labels.find(at);
     if (use == names_.labels.end()) {
       at = piece(at);

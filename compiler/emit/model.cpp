@@ -240,24 +240,23 @@ void Emitter::late_definition(const Node& function) {
 }
 
 void Emitter::dispatch() {
-  const bool flow_may_lag = !lowered_.unrelated_to_flow.empty() && !is_classic_run_;
-  const std::string catch_up = flow_may_lag ? "csim::lang::continuous_state().catch_up(); " : "";
+  const std::string catch_up_common =
+      catches_up() ? "csim::lang::continuous_state().common().catch_up(); " : "";
   out_.line();
   line("struct csim_Model : csim::Model {{");
   line("  static void wake_waiter(csim::Simulation&) {{{}}}",
-       has_waiters_
-           ? " if (!csim_quiet()) { " + catch_up + "csim::lang::conditions().wake_waiter(); } "
-           : "");
+       has_waiters_ ? " if (!csim_quiet()) { " + catch_up_common +
+                          "csim::lang::conditions().wake_waiter(); } "
+                    : "");
   line(
       "  [[gnu::always_inline]] static void step(csim::Simulation& simulation, csim::Process& "
       "process) {{");
   line("    switch (process.dispatch_index()) {{");
   for (std::size_t i = 0; i < model_.processes.size(); ++i) {
     line("      case {}: {}return csim_step(static_cast<{}*>(&process));", i + 1,
-         lowered_.unrelated_to_flow.contains(&model_.processes[i]) ? "" : catch_up,
-         struct_name("machine", model_.processes[i]));
+         catch_up(&model_.processes[i]), struct_name("machine", model_.processes[i]));
   }
-  line("      default: {}return csim::Model::step(simulation, process);", catch_up);
+  line("      default: {}return csim::Model::step(simulation, process);", catch_up(nullptr));
   line("    }}");
   line("  }}");
   line("}};");
@@ -274,7 +273,7 @@ void Emitter::dispatch() {
   }
   line("static bool csim_prepare() {{");
   line("  csim::lang::simulation.use_for_inboxes<csim_Queue>();");
-  if (flow_may_lag) line("  csim::lang::continuous_state().allow_lag();");
+  if (catches_up() && !is_classic_run_) line("  csim::lang::continuous_state().allow_lag();");
   line("  return true;");
   line("}}");
 }

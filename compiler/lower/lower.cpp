@@ -175,6 +175,7 @@ Lowered lower(const Checked& checked, bool is_whole_program) {
   plan_names(lowered);
   plan_conditions(lowered, is_whole_program);
   plan_flows(lowered, is_whole_program);
+  plan_probes(lowered);
   return lowered;
 }
 

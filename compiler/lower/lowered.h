@@ -98,6 +98,21 @@ struct Watch {
   bool is_alike_for_all = true;  // it reads nothing of the waiter's own
 };
 
+// A comparison that integration follows as a curve. See csim/probes.h.
+struct Probe {
+  enum class Side { kNeither, kLeft, kRight };
+
+  bool is_wavy;
+  Side level;
+};
+
+// Of a rate or a condition, with the functions that it calls.
+struct Probing {
+  bool has_probes;
+  bool has_only_levels;
+  bool reads_clock;
+};
+
 struct Lowered {
   const Checked& checked;
   std::deque<Machine> routines{};  // each behind those that it calls
@@ -120,9 +135,17 @@ struct Lowered {
   std::unordered_map<TokenId, std::set<TokenId>> barriers{};
   std::unordered_set<TokenId> watched_lengths{};  // `Number` in a watched condition
 
-  // Polled conditions in which nothing but continuous variables changes between steps.
-  std::unordered_set<const Node*> timeless_conditions{};
-  // Their steps use no variable that is continuous, or that a rate or a polled condition reads.
+  // Rates and polled conditions in which nothing but continuous variables changes between steps.
+  std::unordered_set<const Node*> timeless{};
+  std::unordered_map<const Node*, Probing>
+      probings{};                               // of rates, and conditions that may read them
+  std::unordered_map<TokenId, Probe> probes{};  // by their operators
+  std::unordered_set<TokenId> probe_starts{};   // of their left sides
+  // Each process of these types has a system of equations to itself.
+  std::unordered_set<const Process*> with_own_system{};
+  std::unordered_set<const Node*> own_flow_conditions{};  // they read such a system
+  // Their steps use no continuous variable, and change nothing that a rate or a polled condition
+  // reads, but for what concerns only the process's own system.
   std::unordered_set<const Process*> unrelated_to_flow{};
 };
 
@@ -131,6 +154,8 @@ Lowered lower(const Checked& checked, bool is_whole_program = true);
 void plan_names(Lowered& lowered);
 void plan_conditions(Lowered& lowered, bool is_whole_program);
 void plan_flows(Lowered& lowered, bool is_whole_program);
+void plan_probes(Lowered& lowered);  // behind plan_flows
+bool is_clock(const Token& name);
 
 std::string state_label(int state);
 std::string try_label(const Node& statement);

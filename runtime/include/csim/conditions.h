@@ -51,6 +51,11 @@ class Condition {
     kind_ = Kind::kPolled;
     depends_on_flow_ = true;
   }
+  // It reads no continuous state but that of its waiter's own EquationSystem, which touches it.
+  void depend_on_own_flow() {
+    kind_ = Kind::kWatched;
+    depends_on_flow_ = true;
+  }
   // Between steps, its outcome changes only with comparisons whose Probe names a level.
   void promise_only_levels() { has_only_levels_ = true; }
   void require(Relation relation, Measure measure) {
@@ -152,11 +157,12 @@ class Conditions : public Layer {
     return queue.length();
   }
 
-  // For a Flow. Whether anyone waits for it, and the outcome of each polled test, with nobody
-  // woken.
+  // For a Flow. Whether anyone waits for it.
   bool awaits_flow() const;
+  void touch_flow_waiters();
+  // The outcomes of the tests that concern an owner's system, or the common one. Nobody is woken.
   template <class Visit>
-  void test_polled(Visit visit);
+  void test_for_flow(const Process* owner, Visit visit);
 
  private:
   friend class JobWaiters;
@@ -196,18 +202,27 @@ class Conditions : public Layer {
 
 // A test that throws counts as true. If the run gets that far, it throws again in wake_waiter().
 template <class Visit>
-void Conditions::test_polled(Visit visit) {
-  for (const Condition* const condition : active_) {
-    if (condition->kind_ != Condition::Kind::kPolled) continue;
-    for (const Waiter& waiter : condition->waiters_) {
-      if (waiter.is_suspended_) continue;
-      simulation_.act_for(&waiter.process_);
-      bool holds = true;
-      try {
-        holds = condition->test_(waiter.process_, waiter.locals_);
-      } catch (const std::exception&) {
-      }
-      visit(waiter.process_, waiter.ticket_, holds, condition->has_only_levels_);
+void Conditions::test_for_flow(const Process* owner, Visit visit) {
+  const auto try_test = [&](const Condition& condition, const Waiter& waiter) {
+    if (waiter.is_suspended_) return;
+    simulation_.act_for(&waiter.process_);
+    bool holds = true;
+    try {
+      holds = condition.test_(waiter.process_, waiter.locals_);
+    } catch (const std::exception&) {
+    }
+    visit(waiter.process_, waiter.ticket_, holds, condition.has_only_levels_);
+  };
+  if (owner == nullptr) {
+    for (const Condition* const condition : active_) {
+      if (condition->kind_ != Condition::Kind::kPolled) continue;
+      for (const Waiter& waiter : condition->waiters_) try_test(*condition, waiter);
+    }
+  } else if (const auto* const waiter = owner->find_tie<Waiter>()) {
+    const Condition* const condition = waiter->condition_;
+    if (condition != nullptr && condition->depends_on_flow_ &&
+        condition->kind_ == Condition::Kind::kWatched) {
+      try_test(*condition, *waiter);
     }
   }
   simulation_.act_for(nullptr);

@@ -221,6 +221,12 @@ bool Conditions::awaits_flow() const {
   return false;
 }
 
+void Conditions::touch_flow_waiters() {
+  for (Condition* const condition : active_) {
+    if (condition->depends_on_flow_) condition->touch();
+  }
+}
+
 [[gnu::noinline]] void Conditions::add_key(Waiter& waiter) {
   const Condition& condition = *waiter.condition_;
   condition.index_->add(waiter, condition.measure_(waiter.process_, waiter.locals_).own);

@@ -1,189 +1,196 @@
-// Integration runs ahead of the clock, and shows the model an interpolated state at each event or
-// pause. Afterwards it goes on along the same trajectory, unless the model has changed a variable,
-// or a rate has changed either now or at the end of the integration step. So events that have
-// nothing to do with it, and pauses, change no digit of a result.
+// Each system has an outlook: the time up to which none of its conditions holds. Time passes by
+// integrating whichever system has the nearest outlook, so no system's integration step begins
+// behind the next event, and each can show its state there. Systems for which nobody waits follow
+// once the time of that event is known, each in one go.
 //
-// Where the model allows it, the variables lag: steps are taken as far as the lookout has cleared,
-// with nothing shown and no condition polled, until one of them asks to catch up.
+// Where the model allows it, the systems lag: steps are taken as far as the nearest outlook, with
+// nothing shown and no condition polled, until one of them asks to catch up.
 #include "csim/continuous.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <boost/heap/d_ary_heap.hpp>
+#include <cmath>
 
-#include "continuous/lookout.h"
+#include "continuous/solver.h"
 
 namespace csim {
 namespace {
 
-// A search without a time limit gives up here, well before anything that grows with time overflows.
-constexpr double kEndOfTime = 1e30;
-// Crossings are at one instant if they are apart by this share of the time or the integration step.
-constexpr double kInstant = 1e-12;
-constexpr std::size_t kMostCrossingsOfAVariable = 10;
+struct Outlook {
+  double time;
+  bool has_found;  // a condition holds then
+  EquationSystem* system;
+
+  // The heap's top is the greatest.
+  bool operator<(const Outlook& other) const {
+    return time != other.time ? time > other.time : !has_found && other.has_found;
+  }
+};
+
+using OutlookHeap =
+    boost::heap::d_ary_heap<Outlook, boost::heap::arity<2>, boost::heap::mutable_<true>>;
 
 }  // namespace
 
-class Solver {
- public:
-  Solver(Simulation& simulation, const Equations& equations)
-      : simulation_(simulation),
-        integration_(simulation.layer<IntegrationChoice>().chosen),
-        system_(simulation, equations),
-        trajectory_(system_, integration_),
-        lookout_(simulation, system_, trajectory_, integration_.tolerance) {}
+// A system that is shown keeps its place, but its outlook means nothing until it lags again.
+struct ContinuousState::Outlooks {
+  OutlookHeap watched;
+  OutlookHeap unwatched;
+};
 
-  // Begins anew as far as the steps since show() have made that necessary.
-  void heed_changes(bool equations_changed) {
-    const double now = simulation_.now();
-    if (equations_changed || !is_on_trajectory(now)) {
-      trajectory_.restart(now);
-      lookout_.restart(now);
-    } else if ((lookout_.has_found() && lookout_.cleared() <= now) || !lookout_.is_valid()) {
-      lookout_.restart(now);
-    }
+struct EquationSystem::Running {
+  explicit Running(EquationSystem& its_system)
+      : system(its_system), solver(system.state_.simulation_, system.equations_) {}
+  Running(const Running&) = delete;
+  Running& operator=(const Running&) = delete;
+  ~Running() {
+    if (heap != nullptr) heap->erase(place);
   }
 
-  // Returns the time reached. What the system shows is then arbitrary.
-  double advance(double now, double target) {
-    if (target == kNever) trajectory_.state_at(now, shown_.state);  // to tell if it is at rest
-    if (!look_as_far_as(target)) return give_up(now, target);
-    return std::min(target, lookout_.cleared());
+  Outlook outlook() const {
+    return {solver.lookout().cleared(), solver.lookout().has_found(), &system};
+  }
+  void take_place(ContinuousState::Outlooks& outlooks) {
+    OutlookHeap& right = solver.lookout().is_watching() ? outlooks.watched : outlooks.unwatched;
+    if (heap == &right) return heap->update(place, outlook());
+    const OutlookHeap::handle_type taken = right.push(outlook());
+    if (heap != nullptr) heap->erase(place);
+    heap = &right;
+    place = taken;
   }
 
-  void show(double time) {
-    trajectory_.state_at(time, shown_.state);
-    shown_.time = time;
-    shown_.rates.resize(system_.size());
-    system_(shown_.state, shown_.rates, time);
-    if (lookout_.has_found() && time == lookout_.cleared()) count_crossing(time);
-  }
-
-  const Lookout& lookout() const { return lookout_; }
-
- private:
-  // If not, the system is left as it was.
-  bool is_on_trajectory(double now) {
-    if (shown_.state.empty() || shown_.time != now || !system_.shows(shown_.state) ||
-        !has_rates(shown_.rates)) {
-      return false;
-    }
-    const Point& end = trajectory_.end();
-    system_.show(end.time, end.state);
-    if (has_rates(end.rates)) return true;
-    system_.show(now, shown_.state);
-    return false;
-  }
-
-  bool has_rates(const Values& rates) {
-    present_rates_.resize(rates.size());
-    system_.find_rates(present_rates_);
-    return std::ranges::equal(present_rates_, rates,
-                              [](double a, double b) { return identical(a, b); });
-  }
-
-  // Returns false if that takes too long.
-  bool look_as_far_as(double target) {
-    std::uint64_t steps_left = target == kNever            ? integration_.most_idle_steps
-                               : trajectory_.is_adaptive() ? integration_.most_steps
-                                                           : -1;
-    while (!lookout_.has_found() && lookout_.cleared() < target) {
-      if (steps_left-- == 0 || (target == kNever && lookout_.cleared() > kEndOfTime)) return false;
-      if (lookout_.cleared() == trajectory_.end().time) trajectory_.step();
-      lookout_.look_further();
-    }
-    return true;
-  }
-
-  // A state at rest ends a run as any other WaitFor does that never comes true.
-  double give_up(double now, double target) {
-    const Point& end = trajectory_.end();
-    system_.show(end.time, end.state);
-    if (target < kNever) {
-      fail(
-          "integration-stalls",
-          fmt::format("{} integration steps in a row have not reached the next event, and the last "
-                      "was {:.3g} long; either a rate flips back and forth at a threshold (switch "
-                      "it in a process, with WaitFor), or the model needs --integrator stiff",
-                      integration_.most_steps, trajectory_.step_length()));
-    }
-    if (end.state != shown_.state) {
-      simulation_.set_clock_for_flow(now);
-      fail("endless-wait",
-           fmt::format("nothing is scheduled, and integrating as far as time {:g} has made no "
-                       "waiter's condition true; give Simulate a time limit",
-                       end.time));
-    }
-    return kNever;
-  }
-
-  void count_crossing(double time) {
-    const double instant = kInstant * std::max(time, trajectory_.step_length());
-    if (time - std::exchange(last_crossing_, time) > instant) piled_up_ = 0;
-    if (++piled_up_ <= kMostCrossingsAtOneTime + kMostCrossingsOfAVariable * system_.size()) return;
-    simulation_.act_for(lookout_.waiter());
-    fail("events-pile-up",
-         fmt::format("{} crossings in a row have come at one instant; let the model come to rest "
-                     "below some speed, or switch on and off at two different thresholds",
-                     piled_up_ - 1));
-  }
-
-  Simulation& simulation_;
-  Integration integration_;
-  System system_;
-  Trajectory trajectory_;
-  Lookout lookout_;
-  Point shown_;  // what the model was left with
-  Values present_rates_;
-  double last_crossing_ = 0;
-  std::size_t piled_up_ = 0;
+  EquationSystem& system;
+  Solver solver;
+  OutlookHeap* heap = nullptr;
+  OutlookHeap::handle_type place;
 };
 
 ContinuousState::ContinuousState(Simulation& simulation)
-    : simulation_(simulation), reads_(simulation.layer<Reads>()) {
+    : simulation_(simulation),
+      reads_(simulation.layer<Reads>()),
+      outlooks_(new Outlooks),
+      common_(*this, nullptr) {
   simulation.set_flow(*this);
 }
 
 ContinuousState::~ContinuousState() = default;
 
 double ContinuousState::advance(double time, bool may_lag) {
-  if (equations_.all.empty()) return time;
-  if (!solver_) solver_ = Owned<Solver>(new Solver(simulation_, equations_));
   const double now = simulation_.now();
-  if (!std::exchange(lags_, false)) solver_->heed_changes(std::exchange(equations_changed_, false));
-  reads_.stale |= std::exchange(unpolled_, 0);
-  const double reached = solver_->advance(now, time);
-  if (reached == kNever) {
-    solver_ = Owned<Solver>();  // its steps have grown beyond any use
-  } else if (may_lag && allows_lag_ && !solver_->lookout().has_found()) {
-    lags_ = true;
-    unpolled_ = std::exchange(reads_.stale, 0);
-  } else {
-    solver_->show(reached);
+  while (!shown_.empty()) shown_.front().begin_lag(now);
+  const double reached = search(now, time);
+  if (reached < kNever) follow(now, reached);
+  simulation_.set_clock_for_flow(reached < kNever ? reached : now);
+  OutlookHeap& watched = outlooks_->watched;
+  while (!watched.empty() && watched.top().has_found && watched.top().time == reached) {
+    EquationSystem& found = *watched.top().system;
+    watched.decrease(found.running_->place, {kNever, false, &found});
+    found.show();
+    if (found.equations_.owner != nullptr) Conditions::touch(*found.equations_.owner);
   }
+  if (!allows_lag_ || (!may_lag && reached == time)) catch_up();
   return reached;
 }
 
-double ContinuousState::horizon() const {
-  return lags_ ? solver_->lookout().cleared() : simulation_.now();
+// Returns the time of the first crossing, or else the target.
+double ContinuousState::search(double now, double target) {
+  const OutlookHeap& watched = outlooks_->watched;
+  while (!watched.empty()) {
+    const auto [time, has_found, system] = watched.top();
+    if (has_found || time >= target) return std::min(time, target);
+    if (system->look_further(now, watched.size() == 1 ? target : time, target)) continue;
+    while (!watched.empty()) {
+      Owned<EquationSystem::Running>& running = watched.top().system->running_;
+      running->solver.require_rest(now);
+      running = {};  // its steps have grown beyond any use
+    }
+  }
+  return target;
 }
 
-void ContinuousState::end_lag() {
-  lags_ = false;
-  reads_.stale |= std::exchange(unpolled_, 0);
-  Process* const current = simulation_.act_for(nullptr);
-  solver_->show(simulation_.now());
-  simulation_.act_for(current);
-  simulation_.update_horizon();
+void ContinuousState::follow(double now, double time) {
+  const OutlookHeap& unwatched = outlooks_->unwatched;
+  while (!unwatched.empty() && unwatched.top().time < time) {
+    unwatched.top().system->look_further(now, time, time);
+  }
+}
+
+double ContinuousState::horizon() const {
+  if (!shown_.empty()) return simulation_.now();
+  const auto horizon_of = [](const OutlookHeap& heap) {
+    if (heap.empty()) return kNever;
+    return heap.top().has_found ? std::nextafter(heap.top().time, -kNever) : heap.top().time;
+  };
+  return std::min(horizon_of(outlooks_->watched), horizon_of(outlooks_->unwatched));
 }
 
 bool ContinuousState::awaited() {
-  return !equations_.all.empty() && simulation_.layer<Conditions>().awaits_flow();
+  return (own_systems_ > 0 || !common_.equations_.all.empty()) &&
+         simulation_.layer<Conditions>().awaits_flow();
+}
+
+void ContinuousState::show_all() {
+  if (own_systems_ > 0) simulation_.layer<Conditions>().touch_flow_waiters();
+  while (!lagging_.empty()) lagging_.front().show();
+  simulation_.update_horizon();
+}
+
+EquationSystem::EquationSystem(ContinuousState& state, Process* owner, InlinedStep inlined)
+    : Link(), state_(state), equations_{.owner = owner, .inlined = inlined} {
+  state.shown_.push_back(*this);
+  if (owner == nullptr) return;
+  ++state.own_systems_;
+  state.simulation_.update_horizon();
+}
+
+EquationSystem::~EquationSystem() {
+  unlink();
+  if (equations_.owner != nullptr) --state_.own_systems_;
+}
+
+void EquationSystem::begin_lag(double now) {
+  if (equations_.all.empty()) {
+    running_ = {};
+  } else {
+    if (!running_) running_ = Owned(new Running(*this));
+    running_->solver.heed_changes(now, std::exchange(equations_changed_, false));
+    running_->take_place(*state_.outlooks_);
+  }
+  lags_ = true;
+  unlink();
+  state_.lagging_.push_back(*this);
+  if (equations_.owner == nullptr) state_.unpolled_ = std::exchange(state_.reads_.stale, 0);
+}
+
+bool EquationSystem::look_further(double now, double until, double target) {
+  lags_ = false;  // for the conditions that the solver tests
+  const bool goes_on = running_->solver.look_further(now, until, target);
+  lags_ = true;
+  running_->heap->decrease(running_->place, running_->outlook());
+  return goes_on;
+}
+
+void EquationSystem::end_lag() {
+  show();
+  state_.simulation_.update_horizon();
+}
+
+void EquationSystem::show() {
+  lags_ = false;
+  unlink();
+  state_.shown_.push_back(*this);
+  if (equations_.owner == nullptr) state_.reads_.stale |= std::exchange(state_.unpolled_, 0);
+  if (!running_) return;
+  Simulation& simulation = state_.simulation_;
+  Process* const current = simulation.act_for(nullptr);
+  running_->solver.show(simulation.now());
+  simulation.act_for(current);
 }
 
 // Each later batch makes room by moving its first equation to its end.
-void ContinuousState::add(const Equation& equation, ContinuousField* field) {
-  auto& [all, batches] = equations_;
+void EquationSystem::add(const Equation& equation, ContinuousField* field) {
+  std::vector<Equation>& all = equations_.all;
+  std::vector<Equations::Batch>& batches = equations_.batches;
   std::size_t hole = all.size();
   if (std::ranges::count(batches, equation.batch, &Equations::Batch::function) == 0) {
     batches.push_back({equation.batch, hole});
@@ -202,7 +209,7 @@ void ContinuousState::add(const Equation& equation, ContinuousField* field) {
 }
 
 // Its own batch, and each later one, fills the hole with its last equation.
-void ContinuousState::remove(const ContinuousField& field) {
+void EquationSystem::remove(const ContinuousField& field) {
   const std::size_t index = field.index_;
   std::size_t hole = index;
   for (Equations::Batch& batch : equations_.batches) {
@@ -215,13 +222,13 @@ void ContinuousState::remove(const ContinuousField& field) {
   equations_changed_ = true;
 }
 
-void ContinuousState::put(std::size_t index, const Equation& equation, ContinuousField* field) {
+void EquationSystem::put(std::size_t index, const Equation& equation, ContinuousField* field) {
   equations_.all[index] = equation;
   fields_[index] = field;
   if (field != nullptr) field->index_ = index;
 }
 
-void ContinuousState::move(std::size_t from, std::size_t to) {
+void EquationSystem::move(std::size_t from, std::size_t to) {
   if (from != to) put(to, equations_.all[from], fields_[from]);
 }
 

@@ -73,10 +73,30 @@ class Dopri5 final : public Method {
   State half_way_{};
 };
 
+class Inlined final : public Method {
+ public:
+  int error_order() const override { return 5; }
+  void restart(std::size_t /*size*/) override {}
+  void step(const System& system, const Point& from, Point& to, Values& error) override {
+    system.take_inlined_step({from.time, to.time, from.state.data(), from.rates.data(),
+                              to.state.data(), to.rates.data(), error.data(), humps_.data()});
+  }
+  void fit(const Point& from, const Point& to, std::vector<Curve>& curves) override {
+    for (std::size_t i = 0; i < from.state.size(); ++i) {
+      curves[i] = cubic_through(from, to, i);
+      curves[i].hump = humps_[i];
+    }
+  }
+
+ private:
+  std::array<double, kMostInlinedVariables> humps_{};
+};
+
 }  // namespace
 
-std::unique_ptr<Method> make_dopri5(std::size_t size) {
-  switch (size) {
+std::unique_ptr<Method> make_dopri5(const System& system) {
+  if (system.has_inlined_step()) return std::make_unique<Inlined>();
+  switch (system.size()) {
     case 1:
       return std::make_unique<Dopri5<std::array<double, 1>>>();
     case 2:

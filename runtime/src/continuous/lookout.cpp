@@ -17,7 +17,7 @@ constexpr double kNoiseShare = 1e-3;
 
 }  // namespace
 
-Lookout::Lookout(Simulation& simulation, const System& system, const Trajectory& trajectory,
+Lookout::Lookout(Simulation& simulation, const System& system, Trajectory& trajectory,
                  double tolerance)
     : conditions_(simulation.layer<Conditions>()),
       probes_(simulation.layer<Probes>()),
@@ -27,6 +27,7 @@ Lookout::Lookout(Simulation& simulation, const System& system, const Trajectory&
       noise_share_(std::max(kNoiseShare * tolerance, 0x1p-50)) {}
 
 void Lookout::restart(double time) {
+  ignores_rates_ = trajectory_.chatters();
   look(time, *cleared_);
   take_up_cleared();
   stride_ = kNever;
@@ -65,12 +66,18 @@ void Lookout::test_conditions(double time, const Values& state, Sight& sight) {
   sight.has_only_levels = true;
   sight.waiter = nullptr;
   probes_.made = &sight;
-  conditions_.test_polled(
-      [&sight](Process& waiter, std::uint64_t ticket, bool holds, bool has_only_levels) {
-        sight.has_only_levels &= has_only_levels;
-        sight.gaps.emplace_back(static_cast<double>(ticket), 0, holds, false);
-        if (holds) sight.waiter = &waiter;
-      });
+  for (const Equation& equation : trajectory_.switching()) {
+    if (ignores_rates_) break;
+    rate_or_nan(equation.rate, equation.owner);
+    sight.has_only_levels &= equation.switching == Switching::kAtLevels;
+  }
+  sight.switches = sight.gaps.size();
+  conditions_.test_for_flow(system_.owner(), [&sight](Process& waiter, std::uint64_t ticket,
+                                                      bool holds, bool has_only_levels) {
+    sight.has_only_levels &= has_only_levels;
+    sight.gaps.emplace_back(static_cast<double>(ticket), 0, holds, false);
+    if (holds) sight.waiter = &waiter;
+  });
   probes_.made = nullptr;
 }
 
@@ -83,7 +90,8 @@ std::size_t Lookout::difference(const Sight& sight) const {
 }
 
 void Lookout::look_further() {
-  if (change_at_ < kNever) return restart(change_at_);
+  if (change_at_ < kNever) return pass_change();
+  if (ignores_rates_ != trajectory_.chatters()) return restart(cleared());
   if (cleared_->has_only_levels) {
     if (const std::optional<Bracket> change = levels_.first_change(cleared())) {
       cleared_until_ = change->before;
@@ -94,6 +102,14 @@ void Lookout::look_further() {
   }
   if (!has_found()) clear_stretch();
   take_up_cleared();
+}
+
+void Lookout::pass_change() {
+  std::swap(cleared_, far_);
+  restart(change_at_);
+  if (difference(*far_) >= std::max(cleared_->switches, far_->switches)) return;
+  trajectory_.cut(cleared());
+  restart(cleared());
 }
 
 void Lookout::clear_stretch() {

@@ -8,6 +8,9 @@
 // ends the stretch there, whether or not a whole condition has come true: `x > 1 && x < 1.001` may
 // hold only briefly. What it does never depends on how far it is asked to look.
 // While all comparisons are with levels, it leaves the search to Levels, and takes no new sight.
+//
+// The comparisons in rates are followed likewise. Where one of them changes, the lookout cuts the
+// integration step short: if that had passed over a whole pulse, it would have noticed nothing.
 
 #include "continuous/levels.h"
 #include "continuous/trajectory.h"
@@ -17,14 +20,14 @@ namespace csim {
 
 class Lookout {
  public:
-  Lookout(Simulation& simulation, const System& system, const Trajectory& trajectory,
-          double tolerance);
+  Lookout(Simulation& simulation, const System& system, Trajectory& trajectory, double tolerance);
 
   // Begins anew at a time in the trajectory's present step.
   void restart(double time);
   // Moves cleared() on, at most to the end of that step.
   void look_further();
 
+  bool is_watching() const { return cleared_->gaps.size() > cleared_->switches; }
   // No condition holds before this time.
   double cleared() const { return cleared_until_; }
   // Whether one holds at that time.
@@ -38,11 +41,13 @@ class Lookout {
   struct Sight : Comparisons {
     double time = 0;
     Values state;
+    std::size_t switches = 0;  // so many first gaps are those of rates
     bool has_only_levels = false;
     Process* waiter = nullptr;  // one whose condition holds
   };
   using Slot = std::unique_ptr<Sight>;
 
+  void pass_change();
   void take_up_cleared();
   void clear_stretch();
   void look(double time, Sight& sight);
@@ -57,13 +62,14 @@ class Lookout {
   Conditions& conditions_;
   Probes& probes_;
   System system_;
-  const Trajectory& trajectory_;
+  Trajectory& trajectory_;
   Levels levels_;
   double noise_share_;
   Slot cleared_ = std::make_unique<Sight>();
   Slot third_ = std::make_unique<Sight>();
   Slot two_thirds_ = std::make_unique<Sight>();
   Slot far_ = std::make_unique<Sight>();
+  bool ignores_rates_ = false;
   double cleared_until_ = 0;
   double stride_ = 0;          // the next stretch's length
   double change_at_ = kNever;  // an outcome changes directly behind cleared()

@@ -23,7 +23,15 @@ inline bool identical(double a, double b) {
 class System {
  public:
   System(Simulation& simulation, const Equations& equations)
-      : simulation_(simulation), equations_(equations.all), batches_(equations.batches) {}
+      : simulation_(simulation), equations_(equations.all), whole_(equations) {}
+
+  Process* owner() const { return whole_.owner; }
+  bool has_inlined_step() const {
+    return whole_.inlined.take != nullptr && whole_.inlined.size == size();
+  }
+  void take_inlined_step(const StepData& data) const {
+    whole_.inlined.take(simulation_, owner(), data);
+  }
 
   std::size_t size() const { return equations_.size(); }
   const Equation& equation(std::size_t index) const { return equations_[index]; }
@@ -67,7 +75,7 @@ class System {
       return;
     }
     std::size_t first = 0;
-    for (const auto& [function, end] : batches_) {
+    for (const auto& [function, end] : whole_.batches) {
       if (first < end) function(equations + first, end - first, &rates[first]);
       first = end;
     }
@@ -82,7 +90,7 @@ class System {
  private:
   Simulation& simulation_;
   const std::vector<Equation>& equations_;
-  const std::vector<Equations::Batch>& batches_;
+  const Equations& whole_;
 };
 
 }  // namespace csim

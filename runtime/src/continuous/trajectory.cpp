@@ -12,6 +12,9 @@ constexpr double kFirstLength = 1e-6;
 // From one try to the next, a step's length changes by at most this factor.
 constexpr double kMostChange = 5;
 constexpr double kSafety = 0.9;
+// A rate that reads the clock may wake from rest with no sign of it, so a step is at most this
+// share of the time so far, or of 1.
+constexpr double kClockShare = 0.01;
 
 // A shorter step could not tell its stages' times apart.
 double shortest_step(double time) { return std::max(time * 0x1p-49, 1e-100); }
@@ -25,7 +28,7 @@ double rough_inverse_root(double x, int n) {
   return std::bit_cast<double>(kOne - (logarithm >> kFractionBits) * ((1 << kFractionBits) / n));
 }
 
-std::unique_ptr<Method> make_method(Integrator integrator, std::size_t size) {
+std::unique_ptr<Method> make_method(Integrator integrator, const System& system) {
   switch (integrator) {
     case Integrator::kEuler:
       return make_euler();
@@ -40,7 +43,7 @@ std::unique_ptr<Method> make_method(Integrator integrator, std::size_t size) {
     case Integrator::kDopri5:
       break;
   }
-  return make_dopri5(size);
+  return make_dopri5(system);
 }
 
 [[noreturn]] void refuse(const Equation& equation, const char* what, double number) {
@@ -57,22 +60,24 @@ Trajectory::Trajectory(const System& system, const Integration& integration)
     : system_(system),
       per_tolerance_(1 / integration.tolerance),
       integrator_(integration.integrator),
-      method_(make_method(integrator_, 0)),
+      method_(make_method(integrator_, system)),
       error_order_(method_->error_order()),
       longest_(integration.step > 0 ? integration.step
                : is_adaptive()      ? kNever
                                     : kDefaultFixedStep),
-      next_length_(is_adaptive() ? kFirstLength : longest_) {}
+      next_length_(is_adaptive() ? kFirstLength : longest_),
+      curves_(system.size()) {}
 
 void Trajectory::restart(double time) {
   // The step that is given up has not been used to its end, so it is no reason for a longer one.
   if (is_adaptive() && step_length() > 0) next_length_ = std::min(next_length_, step_length());
   const std::size_t size = system_.size();
   for (Values* values : {&from_.state, &from_.rates, &to_.rates, &error_}) values->resize(size);
-  if (size != curves_.size() && std::min(size, curves_.size()) <= kLargestSmallSystem) {
-    method_ = make_method(integrator_, size);
+  if (size != curves_.size() && std::min(size, curves_.size()) <= kMostInlinedVariables) {
+    method_ = make_method(integrator_, system_);
   }
   curves_.resize(size);
+  survey_equations();
   is_defined_ = false;
   from_.time = to_.time = time;
   system_.read(to_.state);
@@ -81,10 +86,42 @@ void Trajectory::restart(double time) {
   last_resort_->restart(size);
 }
 
+void Trajectory::survey_equations() {
+  switching_.clear();
+  reads_clock_ = false;
+  for (std::size_t i = 0; is_adaptive() && i < system_.size(); ++i) {
+    const Equation& equation = system_.equation(i);
+    if (equation.switching != Switching::kNever) switching_.push_back(equation);
+    reads_clock_ |= equation.reads_clock;
+  }
+}
+
+// Stages behind the switch have spoilt the step by far more than its error estimate shows. So it is
+// taken again, to just short of the switch, and its curves bridge the rest.
+void Trajectory::cut(double time) {
+  constexpr double kAlmost = 0.999;
+  constexpr int kHastyCutsOfChatter = 4;
+  constexpr double kChatterMargin = 100;
+  const double length = time - from_.time;
+  hasty_cuts_ = length < (1 - kAlmost) * step_length() ? hasty_cuts_ + 1 : 0;
+  if (hasty_cuts_ >= kHastyCutsOfChatter) chatters_below_ = kChatterMargin * step_length();
+  if (length > shortest_step(time)) {
+    attempt(*method_, kAlmost * length);
+    accept(*method_, next_length_);
+  }
+  state_at(time, to_.state);
+  to_.time = time;
+  system_(to_.state, to_.rates, time);
+  is_defined_ = false;
+}
+
 [[gnu::flatten]] void Trajectory::step() {
   if (!is_defined_) refuse_undefined();
-  std::swap(from_, to_);
+  from_.time = to_.time;
+  from_.state.swap(to_.state);
+  from_.rates.swap(to_.rates);
   const double shortest = shortest_step(from_.time);
+  if (reads_clock_) next_length_ = std::min(next_length_, kClockShare * std::max(from_.time, 1.0));
   const double wanted = std::max(std::min(next_length_, longest_), shortest);
   for (double length = wanted; length >= shortest;) {
     const double error = attempt(*method_, length);
@@ -115,6 +152,7 @@ void Trajectory::accept(Method& method, double next_length) {
   next_length_ = is_adaptive() ? next_length : longest_;
   is_defined_ = &method == method_.get();
   per_length_ = 1 / step_length();
+  if (step_length() > chatters_below_) chatters_below_ = 0;
   method.fit(from_, to_, curves_);
 }
 

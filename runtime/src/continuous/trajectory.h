@@ -14,8 +14,15 @@ class Trajectory {
   // Replaces the present step by the next.
   void step();
 
+  // Ends the present step early, directly behind a switch of a rate.
+  void cut(double time);
+
   const Point& end() const { return to_; }
   double step_length() const { return to_.time - from_.time; }
+  // Those of the equations that may switch, unless the steps are fixed.
+  const std::vector<Equation>& switching() const { return switching_; }
+  // Whether a rate flips back and forth at a threshold. Cutting would then get nowhere.
+  bool chatters() const { return chatters_below_ > 0; }
   bool is_adaptive() const { return error_order_ > 0; }
   const Curve& curve(std::size_t index) const { return curves_[index]; }
   // For these two, `time` lies in the present step.
@@ -32,6 +39,7 @@ class Trajectory {
   double attempt(Method& method, double length);
   double steadied(double proposal);
   void accept(Method& method, double next_length);
+  void survey_equations();
   void refuse_undefined() const;
 
   System system_;
@@ -43,6 +51,10 @@ class Trajectory {
   double longest_;
   double next_length_;
   double last_proposal_ = 0;
+  std::vector<Equation> switching_;
+  bool reads_clock_ = false;
+  int hasty_cuts_ = 0;         // in a row, at the very start of their steps
+  double chatters_below_ = 0;  // a longer step ends the chatter
   Point from_;
   Point to_;
   Values error_;

@@ -53,6 +53,39 @@ TEST_CASE("adaptive methods meet their tolerance, at the cost that their order a
   }
 }
 
+Rig* inlined_rig = nullptr;
+double& first_of(csim::Process* /*owner*/) { return inlined_rig->x; }
+double& second_of(csim::Process* /*owner*/) { return inlined_rig->y; }
+double first_rate(csim::Process* /*owner*/) {
+  return inlined_rig->y * std::cos(inlined_rig->now());
+}
+double second_rate(csim::Process* /*owner*/) {
+  return 1 - inlined_rig->x * inlined_rig->x * inlined_rig->x;
+}
+
+TEST_CASE("the inlined step is Odeint's, at its end and within it") {
+  const auto states = [](bool is_inlined) {
+    Rig rig({.tolerance = 1e-4});
+    inlined_rig = &rig;
+    auto& state = rig.simulation.layer<csim::ContinuousState>();
+    state.add({&rig.x, first_rate, "x"});
+    state.add({&rig.y, second_rate, "y"});
+    if (is_inlined) {
+      state.use_in_common(csim::inlined_step<csim::InlinedVariable<first_of, first_rate>,
+                                             csim::InlinedVariable<second_of, second_rate>>());
+    }
+    std::vector<double> seen;
+    rig.every(0.1, [&] { seen.insert(seen.end(), {rig.x, rig.y}); });
+    rig.simulation.run_until(3);
+    return seen;
+  };
+  const std::vector<double> ours = states(true);
+  const std::vector<double> theirs = states(false);
+  CHECK(ours != theirs);  // in the last bits, or it has not been used
+  for (std::size_t i = 0; i < theirs.size(); ++i)
+    CHECK(ours.at(i) == Approx(theirs[i]).epsilon(1e-9));
+}
+
 TEST_CASE("Euler's steps are those of the textbook") {
   Rig rig({.integrator = kEuler, .step = 0.5});
   rig.x = 1;

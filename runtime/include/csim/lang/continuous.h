@@ -13,10 +13,21 @@ inline bool integrate(const Equation& equation) {
   return true;
 }
 
-// `a < b` in a WaitFor becomes `probe(a, ...) < b`.
+inline bool integrate_by(InlinedStep inlined) {
+  continuous_state().use_in_common(inlined);
+  return true;
+}
+
+// `a < b` becomes `probe(a, ...) < b`, which for anything but numbers is `a < b` again.
 template <class Left>
-Probe<Left> probe(const Left& left, Shape shape, LevelSide side) {
+requires std::is_arithmetic_v<Left>
+[[gnu::always_inline]] inline Probe<Left> probe(const Left& left, Shape shape, LevelSide side) {
   return Probe<Left>(layer<Probes>(), left, shape, side);
+}
+template <class Left>
+requires(!std::is_arithmetic_v<std::remove_cvref_t<Left>>) Left &&
+    probe(Left&& left, Shape /*shape*/, LevelSide /*side*/) {
+  return std::forward<Left>(left);
 }
 
 }  // namespace csim::lang

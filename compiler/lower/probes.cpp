@@ -1,0 +1,228 @@
+// Finds the comparisons that may change between steps, so that integration can follow each as a
+// curve: those of conditions, for their crossings, and those of rates, which switch there. Either
+// may stand in a function that is called.
+
+#include <algorithm>
+#include <utility>
+
+#include "lower/lowered.h"
+
+namespace csimc {
+namespace {
+
+using Side = Probe::Side;
+
+// The end of the operand that begins the span: the next operator that binds less tightly than `<`.
+TokenId operand_end(const Tokens& tokens, Span span) {
+  TokenId at = span.begin;
+  while (at < span.end && !tokens[at].is_assignment() &&
+         !tokens[at].is_any({"&&", "||", "and", "or", "?", ":", "==", "!=", "not_eq", "|", "^", "&",
+                             "bitor", "xor", "bitand", ";"})) {
+    at = tokens.skip(at);
+  }
+  return at;
+}
+
+// The operand's one `<`, `<=`, `>` or `>=`, or kNoToken.
+TokenId comparison_in(const Tokens& tokens, Span operand) {
+  TokenId found = kNoToken;
+  for (TokenId at = operand.begin; at < operand.end;) {
+    const TokenId behind_angles = tokens[at - 1].is_word() ? tokens.skip_angles(at) : at;
+    if (behind_angles != at && behind_angles <= operand.end) {
+      at = behind_angles;
+      continue;
+    }
+    if (tokens[at].is(",")) return kNoToken;
+    if (tokens[at].is_any({"<", "<=", ">", ">="}) && std::exchange(found, at) != kNoToken) {
+      return kNoToken;
+    }
+    at = tokens.skip(at);
+  }
+  return found;
+}
+
+bool calls_or_divides(const Tokens& tokens, Span span) {
+  for (TokenId at = span.begin + 1; at < span.end; ++at) {
+    if (tokens[at].is("/") && tokens[at + 1].kind != Token::Kind::kNumber) return true;
+    if (tokens[at].is("(") && (tokens[at - 1].is_name() || tokens[at - 1].is(")"))) return true;
+  }
+  return false;
+}
+
+bool names_clock(const Checked& checked, Span span) {
+  for (TokenId at = span.begin; at < span.end; ++at) {
+    if (checked.names[at].builtin != nullptr && is_clock(checked.model.tokens[at])) return true;
+  }
+  return false;
+}
+
+// Marks the comparisons of one condition, rate or function.
+class Marker {
+ public:
+  enum class Place { kCondition, kRate, kFunction };
+
+  Marker(Lowered& lowered, Place place)
+      : lowered_(lowered),
+        checked_(lowered.checked),
+        tokens_(checked_.model.tokens),
+        place_(place) {}
+
+  bool has_marked() const { return has_marked_; }
+  // Whether nothing but comparisons with levels can make a condition change, or a rate switch.
+  bool has_only_levels() const { return has_only_levels_; }
+
+  void mark(Span expression) {
+    for (TokenId at = expression.begin; at < expression.end;) {
+      const Span operand{at, operand_end(tokens_, {at, expression.end})};
+      // Behind a unary &, the operand would be torn apart.
+      if (tokens_[at - 1].is("&") && !tokens_[at - 2].is_name() && !tokens_[at - 2].is(")")) {
+        has_only_levels_ = false;
+      } else if (varies(operand)) {
+        mark_operand(operand);
+      }
+      at = operand.end + 1;
+    }
+  }
+
+  // What follows an `if`, a `while`, a `return` or an `=`.
+  void mark_body(Span body) {
+    for (TokenId at = body.begin; at < body.end; ++at) {
+      if (tokens_[at].is_any({"if", "while"}) && tokens_[at + 1].is("(")) {
+        mark(tokens_.inside(++at));
+        at = tokens_[at].partner;
+      } else if (tokens_[at].is("return") || tokens_[at].is_assignment()) {
+        TokenId end = at + 1;
+        while (end < body.end && !tokens_[end].is_any({";", ")", "]", "}"}))
+          end = tokens_.skip(end);
+        mark({at + 1, end});
+        at = end;
+      }
+    }
+  }
+
+ private:
+  bool reads_flow(Span span) const {
+    return may_read_flow(tokens_, checked_.names, checked_.flows, span);
+  }
+
+  // In a function, any local may hold the time or the state.
+  bool varies(Span span) const {
+    for (TokenId at = span.begin; place_ != Place::kCondition && at < span.end; ++at) {
+      const Meaning& meaning = checked_.names[at];
+      if (meaning.is(Symbol::Home::kLocal) || meaning.is(Symbol::Kind::kFunction)) return true;
+    }
+    return reads_flow(span) || names_clock(checked_, span);
+  }
+
+  void mark_operand(Span operand) {
+    const TokenId comparison = comparison_in(tokens_, operand);
+    if (comparison != kNoToken) {
+      const Side side = level_side({operand.begin, comparison}, {comparison + 1, operand.end});
+      lowered_.probe_starts.insert(operand.begin);
+      lowered_.probes[comparison] = {
+          place_ == Place::kFunction || calls_or_divides(tokens_, operand), side};
+      has_marked_ = true;
+      has_only_levels_ &= side != Side::kNeither;
+    } else if (place_ == Place::kCondition) {
+      TokenId open = operand.begin;
+      while (tokens_[open].is_any({"!", "not"})) ++open;
+      has_only_levels_ &= tokens_[open].is("(") && tokens_.skip(open) == operand.end;
+    }
+    for (TokenId at = operand.begin; at < operand.end; at = tokens_.skip(at)) {
+      if (!tokens_[at].is("(")) continue;
+      for (const Span part : tokens_.split(tokens_.inside(at))) mark(part);
+    }
+  }
+
+  Side level_side(Span left, Span right) const {
+    if (place_ == Place::kFunction) return Side::kNeither;
+    if (is_flowing_variable(left) && !reads_flow(right)) return Side::kRight;
+    return is_flowing_variable(right) && !reads_flow(left) ? Side::kLeft : Side::kNeither;
+  }
+
+  // Whether it is as plain as `x`, `THIS x[i]` or `tanks[i]->x`.
+  bool is_flowing_variable(Span side) const {
+    TokenId name = kNoToken;
+    for (TokenId at = side.begin; at < side.end; at = tokens_.skip(at)) {
+      if (tokens_[at].is_any({"THIS", "->"})) continue;
+      if (tokens_[at].is_name()) {
+        name = at;
+      } else if (!tokens_[at].is("[")) {
+        return false;
+      }
+    }
+    return name != kNoToken && reads_flow({name, name + 1}) && !reads_flow({side.begin, name}) &&
+           !reads_flow({name + 1, side.end});
+  }
+
+  Lowered& lowered_;
+  const Checked& checked_;
+  const Tokens& tokens_;
+  Place place_;
+  bool has_marked_ = false;
+  bool has_only_levels_ = true;
+};
+
+using Functions = std::unordered_multimap<std::string_view, const Node*>;
+
+// A constexpr function cannot call a probe.
+Functions find_functions(const Checked& checked) {
+  const Tokens& tokens = checked.model.tokens;
+  Functions found;
+  for (const Body& body : checked.names.bodies) {
+    if (body.kind != Body::Kind::kFunction || body.definition->name == kNoToken) continue;
+    const Span head{body.definition->span.begin, body.definition->name};
+    if (tokens.mentions(head, "constexpr") || tokens.mentions(head, "consteval")) continue;
+    found.emplace(tokens[body.definition->name].text, body.block);
+  }
+  return found;
+}
+
+Probing probe(Lowered& lowered, const Functions& functions, const Node& node, Span expression) {
+  Marker own(lowered,
+             node.kind == Node::Kind::kRate ? Marker::Place::kRate : Marker::Place::kCondition);
+  own.mark(expression);
+  Marker called(lowered, Marker::Place::kFunction);
+  bool reads_clock = false;
+  std::unordered_set<const Node*> followed;
+  for (std::vector<Span> left{expression}; !left.empty();) {
+    const Span span = left.back();
+    left.pop_back();
+    reads_clock |= names_clock(lowered.checked, span);
+    for (TokenId at = span.begin; at < span.end; ++at) {
+      for (auto [it, end] = functions.equal_range(lowered.checked.model.tokens[at].text); it != end;
+           ++it) {
+        if (!followed.insert(it->second).second) continue;
+        called.mark_body(it->second->span);
+        left.push_back(it->second->span);
+      }
+    }
+  }
+  return {.has_probes = own.has_marked() || called.has_marked(),
+          .has_only_levels =
+              own.has_only_levels() && !called.has_marked() && lowered.timeless.contains(&node),
+          .reads_clock = reads_clock};
+}
+
+}  // namespace
+
+bool is_clock(const Token& name) { return name.is_any({"SystemTime", "SystemZeit"}); }
+
+void plan_probes(Lowered& lowered) {
+  const Checked& checked = lowered.checked;
+  if (checked.flows.rates.empty()) return;
+  const Functions functions = find_functions(checked);
+  for (const auto& [node, process] : checked.flows.rates) {
+    lowered.probings[node] = probe(lowered, functions, *node, (*node)[1].span);
+  }
+  for (const Body& body : checked.names.bodies) {
+    walk_statements(*body.block, [&](const Node& node) {
+      if (tests_condition(checked.names.statement(node)) &&
+          may_read_flow(checked.model.tokens, checked.names, checked.flows, node[0].span)) {
+        lowered.probings[&node] = probe(lowered, functions, node, node[0].span);
+      }
+    });
+  }
+}
+
+}  // namespace csimc
