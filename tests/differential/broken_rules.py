@@ -115,6 +115,8 @@ RULES = [
          "resources joint"),
     Rule("a calendar is 0 before its first time", VALUE, "not self.period", "False", "calendars"),
     Rule("a periodic one has its last value there", VALUE, "not self.period", "True", "calendars"),
+    Rule("Simulate() goes on for a shift that someone waits for", K.run_out, "2 * cycle",
+         "cycle / 64", "resources calendars"),
     Rule("the warm-up clears the statistics", Statistics.follow_calendars, "self.clear()", "pass",
          "statistics"),
     Rule("a level that lasted no time does not count", K.advance, "time > self", "time >= self",

@@ -104,7 +104,7 @@ class Scope:
     guarded_fields: bool = False
     locals: Sequence[Local] = ()
     routines: Sequence[Routine] = ()
-    exits: frozenset[str] = frozenset()  # Of "break", "continue" and "return".
+    exits: frozenset[str] = frozenset()  # "break", "continue", "return", or a whole statement.
     depth: int = 0
 
     def has(self, needs: str) -> bool:

@@ -8,7 +8,7 @@ from reference.kernel import PhaseEnd, Process, Steps, nothing
 MOST_PASSERS = 600
 FINE = 1 / 4096
 # The event list changes its form only after some thousands of steps.
-LONG_WALK = 1500
+LONG_WALKS = 6000
 
 
 def start_passer(world: World, after: float, walks: int, tick: float) -> None:
@@ -43,8 +43,10 @@ def tides(scope: Scope) -> Code:
     """Hundreds come and go, a few walk on for long, and hundreds come again."""
     unit = scope.plan.unit
     few = scope.one_of([3, 4, 6, 8])
+    ebb = code(f"Simulate(SystemTime + {16 * unit});",
+               lambda frame: frame.kernel.simulate(frame.kernel.now + 16 * unit))
     waves = sequence(crowd(literal(0), 150, 2, unit * FINE),
-                     crowd(literal(0), few, 4 * LONG_WALK // few, unit * FINE),
-                     crowd(literal(16 * unit), 150, 2, unit / 32))
+                     crowd(literal(0), few, LONG_WALKS // few, unit * FINE),
+                     ebb, crowd(literal(0), 150, 2, unit / 32))
     # The reference polls every condition after each of these steps.
     return when(Code("Population == 2", lambda frame: frame.world.population == 2), braced(waves))

@@ -24,11 +24,12 @@ THEMES = [theme.split() for theme in (
     "activation await inboxes suspension pauses", "activation await processors sharing",
     "processors interrupts suspension", "schedulers activation interrupts",
     "endings joins kills starts guards", "resources preemption interrupts destructors statistics",
-    "crowds await suspension")]
+    "resources calendars joint preemption", "crowds await suspension")]
 # Crowds take the reference too long to be mixed into other themes.
 FEATURES = sorted({feature for theme in THEMES for feature in theme} - {"crowds"})
 PRELUDE = Path(__file__).parent.parent / "Inputs" / "prelude.csim"
 ROUNDS = 12
+PERIODS = [8, 9]
 # A shared processor divides by the number of its members. This many small factors keep the times
 # exact for a good while.
 DIVISIBLE_UNIT = float(3**8 * 5**3 * 7**2)
@@ -177,7 +178,7 @@ class Model:
             units = sorted(self.plan.dice.sample(range(1, 8 if self.periodic else 24), 4))
             units[0] *= scope.chance(0.3)
             points = [(at * self.plan.unit, scope.one_of(range(4))) for at in units]
-            period = scope.one_of([8, 9]) * self.plan.unit if self.periodic else None
+            period = scope.one_of(PERIODS) * self.plan.unit if self.periodic else None
             listed = ", ".join(f"{{{time}, {value}}}" for time, value in points)
             if scope.chance(0.3):
                 listed = "}, {".join(", ".join(map(str, column)) for column in zip(*points))
@@ -249,15 +250,19 @@ class Model:
 
         return sequence(
             self.calendars(scope), self.resources(scope), self.statistics(scope),
-            crowds.tides(scope) if scope.has("crowds") else sequence(),
             Code("while (Processes < Population) "
                  + braced(sequence(literal(None, "++Fuel;"), starts)).text, populate),
+            crowds.tides(scope) if scope.has("crowds") else sequence(),
             Code(f"for (int round = 0; round < {ROUNDS}; ++round) {braced(one_round).text}",
                  rounds),
             Code("while (SystemTime < WarmupTime) Simulate(WarmupTime);", warm_up),
             self.finish(scope))
 
     def finish(self, scope: Scope) -> Code:
+        # To give up on a condition that never holds, Simulate() polls it a million times.
+        if self.periodic and not self.plan.features & {"conditions", "crowds", "statistics"}:
+            return Code("ends_in_deadlock();",
+                        lambda frame: frame.kernel.run_out(math.prod(PERIODS) * self.plan.unit))
         if self.periodic or scope.has("calendars statistics"):
             return sequence(self.simulate(literal(64)), actions.note(scope))
         run_out = Code("ends_in_deadlock()", ends_in_deadlock)

@@ -23,6 +23,12 @@ class Continue(Exception):
 
 
 @dataclass
+class Leap(Exception):
+    """A goto or a throw, by its text."""
+    text: str
+
+
+@dataclass
 class Return(Exception):
     value: int
 
@@ -175,14 +181,38 @@ def switch(scope: Scope) -> Optional[Code]:
     return Code(f"switch ({selector.text}) {braced(Code(text, run)).text}", run)
 
 
+@statement.add("flow")
+def landing(scope: Scope) -> Optional[Code]:
+    """A block that a goto or a throw may leave, from any depth."""
+    if scope.depth >= DEEPEST:
+        return None
+    label = f"out{scope.site()}"
+    leap, form = scope.one_of([(f"goto {label};", f"{{ %s {label}: %s }}"),
+                               ("throw 1;", "try %s catch (int) { %s }")])
+    body, landed = inner_block(scope, leap), actions.note(scope)
+
+    def run(frame: Frame) -> Steps:
+        try:
+            yield from perform(body, frame)
+            if leap.startswith("throw"):
+                return
+        except Leap as taken:
+            if taken.text != leap:
+                raise
+        landed.run(frame)
+
+    return Code(form % (body.text, landed.text), run)
+
+
 @statement.add(weight=2)
 def jump(scope: Scope) -> Optional[Code]:
     if not scope.exits:
         return None
+    way = scope.one_of(sorted(scope.exits))
     return when(values.sometimes(scope, 3), {
         "break": Code("break;", lambda _: throw(Break())),
         "continue": Code("continue;", lambda _: throw(Continue())),
-        "return": give_back(scope)}[scope.one_of(sorted(scope.exits))])
+        "return": give_back(scope)}.get(way, Code(way, lambda _: throw(Leap(way)))))
 
 
 def give_back(scope: Scope) -> Code:

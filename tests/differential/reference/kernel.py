@@ -104,6 +104,7 @@ class Kernel:
         self.tickets = itertools.count(1)
         self.running: Optional[Process] = None
         self.stopped = False
+        self.steps = 0
         self.passive: list[Process] = []
         self.conditions: list[tuple[Process, Callable[[], Any]]] = []
         self.calendars: list[Calendar] = []
@@ -186,6 +187,15 @@ class Kernel:
             else:
                 self.agenda.pop(0).action()
 
+    def run_out(self, cycle: float) -> None:
+        """For calendars that never end. After `cycle`, they all repeat."""
+        while True:
+            steps = self.steps
+            self.simulate(self.now + 2 * cycle)
+            if self.stopped or (self.steps == steps
+                                and all(each.time == math.inf for each in self.agenda)):
+                return
+
     def advance(self, time: float) -> None:
         if time > self.now:
             for measure in self.at_advance:
@@ -215,6 +225,7 @@ class Kernel:
     def step(self, process: Process) -> None:
         if process.needs_job:
             self.cancel(process.deadline)
+        self.steps += 1
         self.running = process
         process.state = "running"
         process.withdraw = nothing
