@@ -134,6 +134,13 @@ TEST_CASE("a file of scenarios may have remarks, and names written as words") {
   CHECK(labels({"--scenarios", path}) == "Servers=3");
 }
 
+TEST_CASE("a file of scenarios may begin with the row names of pandas or R") {
+  const TemporaryFolder folder;
+  CHECK(labels({"--scenarios", folder.put("s.csv", ",Servers\n0,3\n1,4\n")}) ==
+        "Servers=3|Servers=4");
+  CHECK(labels({"--scenarios", folder.put("s.csv", "\"\",\"Servers\"\n\"today\",3\n")}) == "today");
+}
+
 TEST_CASE("a wrong file of scenarios is refused with its line") {
   const TemporaryFolder folder;
   const auto check_file = [&](const std::string& contents, const std::string& cause) {
@@ -144,6 +151,8 @@ TEST_CASE("a wrong file of scenarios is refused with its line") {
   check_file("Rate,Servers\n1,2\n1,2.5\n", "s.csv:3: Servers needs a whole number");
   check_file("Rate,Servers\nfast,2\n", "s.csv:2:");
   check_file("Rate,,Servers\n1,7,2\n", "'7' stands in a column without a name");
+  check_file("Name;Servers\na;1.000\n", "s.csv:2: '1.000' for Servers may have a thousands");
+  check_file("Name;Servers\na;2,000\n", "may have a thousands");
   check_file("Rate,rate\n1,2\n", "more than one");
   check_file("Name,Rate\na,1\nSource: our survey\n", "s.csv:3: the row ends after 'Source");
   check_file("Name,Rate\na,1\nb,2\nTotal,3\n", "s.csv:4: the last row, 'Total'");

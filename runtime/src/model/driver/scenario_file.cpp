@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "csv/number.h"
 #include "csv/table_reader.h"
 #include "model/driver/plan.h"
 #include "model/text.h"
@@ -20,6 +21,10 @@ bool is_label_heading(std::string_view heading) {
 bool is_remark_heading(std::string_view heading) {
   return heading.starts_with('#') || is_one_of(heading, {"note", "notes", "remark", "remarks",
                                                          "comment", "comments", "description"});
+}
+
+bool is_plain_integer(std::string_view text) {
+  return text.find_first_not_of("-0123456789") == std::string_view::npos;
 }
 
 std::vector<std::string> names_of(ParameterTable parameters) {
@@ -66,6 +71,8 @@ class ScenarioReader {
       const std::optional<size_t> parameter = parameter_named(heading);
       if (!parameter && is_label_heading(heading)) {
         label_column_ = column;
+      } else if (heading.empty() && column == 0) {
+        has_row_names_ = true;
       } else if (heading.empty()) {
         nameless_columns_.push_back(column);
       } else if (parameter || !is_remark_heading(heading)) {
@@ -84,10 +91,14 @@ class ScenarioReader {
   ParameterValue read_value(size_t column, const ParameterDescription& parameter) {
     const std::string_view text = table_.text(column);
     // Plain digits go their own way, since a double would round a large long.
-    const bool is_plain = text.find_first_not_of("-0123456789") == std::string_view::npos;
     if (parameter.type == ParameterType::kString || parameter.type == ParameterType::kBool ||
-        is_plain) {
+        is_plain_integer(text)) {
       return parse_value(parameter, text);
+    }
+    if (parameter.type != ParameterType::kDouble &&
+        (csv::may_be_thousands(text, '.') || csv::may_be_thousands(text, ','))) {
+      throw UsageError(in_quotes(text) + " for " + parameter.name +
+                       " may have a thousands separator; save the column as plain digits");
     }
     return parse_value(parameter, exact_text(table_.number(column)));
   }
@@ -108,6 +119,9 @@ class ScenarioReader {
       throw UsageError(in_quotes(table_.text(column)) + " stands in a column without a name");
     }
     if (label_column_) scenario.label = table_.text(*label_column_);
+    if (scenario.label.empty() && has_row_names_ && !is_plain_integer(table_.text(0))) {
+      scenario.label = table_.text(0);
+    }
     if (scenario.label.empty()) scenario.label = labels.empty() ? "defaults" : joined(labels, " ");
     return scenario;
   }
@@ -120,6 +134,7 @@ class ScenarioReader {
   std::vector<size_t> parameter_of_column_;  // in step with columns_
   std::vector<size_t> nameless_columns_;
   std::optional<size_t> label_column_;
+  bool has_row_names_ = false;  // or numbers, in a first column without a name, as from pandas or R
 };
 
 }  // namespace
