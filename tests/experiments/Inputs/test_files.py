@@ -75,6 +75,21 @@ class Files(LabTest):
         self.lab("--only 3 --sweep Trouble=error,crash --json o.json", 1)
         self.assertEqual(self.text("o.json"), "old")
 
+    def test_an_output_may_lie_in_a_new_folder_of_records_or_runs(self):
+        self.lab("--records r --csv r/runs.csv --journal j --json j/o.json")
+        self.assertEqual(len(self.rows("r/runs.csv")), 1)
+        self.assertIn('"complete":true', self.text("j/o.json"))
+
+    def test_a_link_to_a_new_file_is_followed(self):
+        (self.folder / "latest.csv").symlink_to("monday.csv")
+        self.lab("--csv latest.csv")
+        self.assertEqual(len(self.rows("monday.csv")), 1)
+
+    def test_no_output_takes_the_place_of_a_closed_stream(self):
+        for runs in [1, 2]:
+            self.run_command(f"sh -c './lab --replications {runs} --csv o.csv >&- 2>&-'")
+            self.assertEqual([row["status"] for row in self.rows("o.csv")], ["ok"] * runs)
+
     def test_a_replaced_file_keeps_its_links_and_permissions(self):
         self.put("real.csv", "old")
         (self.folder / "real.csv").chmod(0o600)

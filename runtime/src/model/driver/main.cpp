@@ -6,6 +6,7 @@
 //
 // It also runs ahead of this library's own static initialisers. So the driver has no global that
 // needs one.
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -64,7 +65,15 @@ Channel coordinate(std::vector<Descriptor> remote_workers, size_t runs) {
   _exit(status);
 }
 
+// Else one of our files would get the number of a closed stream, and what the model prints.
+void fill_closed_streams() {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open_at(AT_FDCWD, "/dev/null", O_RDWR, 0);
+  }
+}
+
 void take_part(std::vector<std::string> arguments) {
+  fill_closed_streams();
   options = new Options(parse_options(model_description, std::move(arguments)));
   if (options->help) {
     write_all(Descriptor(STDOUT_FILENO), help_text(model_description, *options), "the help");

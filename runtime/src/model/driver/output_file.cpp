@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
 #include <cstdio>
 #include <system_error>
 
@@ -18,8 +19,15 @@ constinit int standard_output = STDOUT_FILENO;
 std::string resolve_target(const std::string& path) {
   if (std::string existing = real_path(path); !existing.empty()) return existing;
   const size_t name = path.rfind('/') + 1;
+  const bool is_missing = errno == ENOENT;
   const std::string folder = real_path(name == 0 ? "." : path.substr(0, name));
   if (folder.empty()) throw_system_error("cannot write " + path);
+  std::string link(PATH_MAX, '\0');  // to a file that does not exist yet
+  const ssize_t size = readlinkat(AT_FDCWD, path.c_str(), link.data(), link.size());
+  if (is_missing && size > 0) {
+    link.resize(size);
+    return resolve_target(link.starts_with('/') ? link : folder + "/" + link);
+  }
   return folder + "/" + path.substr(name);
 }
 

@@ -16,16 +16,18 @@ bool Outputs::wanted(const Options& options) {
 Outputs::Outputs(const Options& options)
     : options_(options), inputs_{kOwnExecutable, options.scenario_file} {
   set_signal_action(SIGXFSZ, SIG_IGN);  // a file over its size limit is an error like a full disk
+  // The folders come first, since the files may lie in them.
+  if (!options.journal.empty()) create_directories(options.journal);
+  if (!options.records.empty() && options.records != kStandardOutputPath) {
+    create_directories(options.records);
+    check_writable(options.records);
+  }
   if (!options.json.empty()) claim(json_.emplace(options.json));
   if (!options.csv.empty()) claim(csv_.emplace(options.csv));
   if (!options.trace_file.empty()) claim(trace_.emplace(options.trace_file));
   if (!options.html.empty()) {
     claim(html_.emplace(options.html));
     page_.emplace(options.html);
-  }
-  if (!options.records.empty() && options.records != kStandardOutputPath) {
-    create_directories(options.records);
-    check_writable(options.records);
   }
 }
 
