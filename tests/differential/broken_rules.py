@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any, Callable, Iterator
 from unittest import mock
 
-from reference.kernel import Calendar, Kernel as K
+from reference.kernel import Kernel as K
 from reference.processors import Sharing, TakingTurns
 from reference.resources import Resource, Resources as R
+from reference.state import Calendar
 from reference.statistics import Statistics
 
 

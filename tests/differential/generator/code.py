@@ -6,7 +6,7 @@ from types import GeneratorType
 from typing import Any, Callable, Iterator, Optional, Sequence, TypeVar
 
 from generator.world import Frame
-from reference.kernel import Steps
+from reference.state import Steps
 
 T = TypeVar("T")
 THEME_WEIGHT = 3

@@ -3,7 +3,7 @@ from generator import values
 from generator.actions import action
 from generator.code import Code, Scope, braced, code, literal, sequence, when
 from generator.world import Frame, World
-from reference.kernel import PhaseEnd, Process, Steps, nothing
+from reference.state import PhaseEnd, Process, Steps, nothing
 
 MOST_PASSERS = 600
 FINE = 1 / 4096

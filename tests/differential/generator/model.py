@@ -4,12 +4,12 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
-from generator import actions, crowds, statements, values
+from generator import actions, crowds, statements, values, waits
 from generator import claims  # noqa: F401, for the waits that it adds
 from generator.code import (Code, Plan, Scope, at_once, braced, code, literal, perform, sequence,
                             when)
 from generator.world import Actor, Difference, Frame, Inexact, World
-from reference.kernel import Calendar, Process, Steps
+from reference.state import Calendar, Process, Steps
 from reference.statistics import Results
 
 # The models of an executable take these themes in turn. Each has its theme's features, and
@@ -72,8 +72,8 @@ def burn_fuel(scope: Scope) -> Code:
         return frame.world.fuel < 0
 
     return when(Code("--Fuel < 0", is_spent), statements.TERMINATE if scope.has("endings")
-                else statements.wait_until(replace(scope, depth=statements.DEEPEST),
-                                           literal(False, "false")))
+                else waits.wait_until(replace(scope, depth=statements.DEEPEST),
+                                      literal(False, "false")))
 
 
 class ProcessType:

@@ -4,12 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, Optional
 
-from reference.kernel import Calendar, Kernel, Process
+from reference.kernel import Kernel
 from reference.processors import Sharing, TakingTurns
 from reference.resources import Resource, Resources
+from reference.state import Calendar, Process
 from reference.statistics import Statistics
 
-POPULATIONS = [2, 3, 2, 4, 6, 3, 10, 5, 2, 25, 3, 4, 8, 60, 3, 150]
+POPULATIONS = [2, 3, 2, 4, 6, 17, 10, 5, 2, 25, 3, 21, 8, 60, 3, 150]
 MOST_PROCESSES = 400
 
 

@@ -3,7 +3,8 @@ import math
 from fractions import Fraction
 from typing import Optional
 
-from reference.kernel import Action, Kernel, Process
+from reference.kernel import Kernel
+from reference.state import Action, Process
 
 HEADROOM = 1024  # A share of service must stay exact in sums this much larger than the clock.
 

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Optional
 
-from reference.kernel import Calendar, Kernel, Process, Steps
+from reference.kernel import Kernel
+from reference.state import Calendar, Process, Steps
 
 
 @dataclass(eq=False)

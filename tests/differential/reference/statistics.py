@@ -3,8 +3,9 @@ import math
 import statistics
 from typing import Callable
 
-from reference.kernel import Calendar, Kernel
+from reference.kernel import Kernel
 from reference.resources import Resource
+from reference.state import Calendar
 
 Results = dict[str, float]
 
