@@ -42,8 +42,11 @@ class DeclarationChecker : Rule {
  private:
   void check_main(TokenId name) {
     const std::size_t count = tokens_.split_parameters(find_parameters(tokens_, name)).size();
-    if (count == 0 || count == 2) return;
-    report(diag::kMissingMain, name, "main takes no parameters, or two",
+    const Token& result = tokens_[name - 1];
+    const bool is_other_type =
+        result.is_type_keyword() && !result.is_any({"int", "void", "auto", "signed"});
+    if ((count == 0 || count == 2) && !is_other_type) return;
+    report(diag::kMissingMain, name, "main must return an int, and take no parameters or two",
            "write 'int main()' or 'int main(int argc, char** argv)'");
   }
 

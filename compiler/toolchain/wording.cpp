@@ -21,6 +21,7 @@ constexpr std::pair<const char*, const char*> kRewrites[] = {
      "cannot convert '$3' to '$1$2'"},
     {R"(^'(using \w+ = )?(class )?((Ref|Handle)<\w+>)' has no member named ('\w+').*)",
      "'$3' has no member named $5; its fields are reached with ->"},
+    {R"('csim_self')", "'THIS'"},
     {R"(\bRef<ModelProcess>)", "ProcessType"},
     {R"(\bHandle<MomentRecord>|\b(struct )?MomentRecord\b)", "MomentType"},
     {R"(\bProcessorField\b)", "ProcessorType"},
