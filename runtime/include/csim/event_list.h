@@ -11,6 +11,7 @@
 //
 // By tick: front < cursor_ <= ring < ring_end_ <= wheel. The heap may hold any.
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -122,7 +123,7 @@ class EventList {
     now_ = time;
     --size_;
   }
-  void update_gate() { gate_ = unsorted_.empty() && heap_.empty() ? horizon_ : -kNever; }
+  void update_gate() { gate_ = !has_unsorted_ && heap_.empty() ? horizon_ : -kNever; }
 
   std::uint64_t tick_of(double time) const {
     const double tick = time * ticks_per_time_;
@@ -188,6 +189,8 @@ class EventList {
   bool has_thinned_out() const;
   void review();
   void gather();
+  template <class Visit>
+  void take_unsorted(Visit visit);
   double pace_of_gathered() const;
   void rebuild(double pace);
 
@@ -215,14 +218,19 @@ class EventList {
   unsigned wheel_shift_ = 0;  // a list of the wheel spans 2^shift ticks
   std::size_t in_wheel_ = 0;
 
-  List<Event> unsorted_;  // set aside until the next take, which may rebuild anyway
+  // Set aside until the next take, which may rebuild anyway. Several lists overlap their cache
+  // misses when they are walked.
+  std::array<List<Event>, 8> unsorted_;
+  bool has_unsorted_ = false;
   std::vector<HeapEntry> heap_;
 
   double horizon_ = 0;
   double pace_ = 1;  // the time between events that the ticks were cut for
   double reviewed_at_ = 0;
   std::size_t planned_size_ = 0;
-  std::size_t wasted_ = 0;  // work since the last review that found no event
+  std::size_t shortest_stay_ = 0;  // events to take from a new ring before it may be given up
+  std::uint64_t few_since_ = 0;    // the stamp at which it last was
+  std::size_t wasted_ = 0;         // work since the last review that found no event
   std::vector<Event*> gathered_;
 };
 

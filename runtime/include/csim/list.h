@@ -30,7 +30,7 @@ class List {
   class Iterator {
    public:
     explicit Iterator(Link* link) : link_(link) {}
-    T& operator*() const { return *static_cast<T*>(link_); }
+    T& operator*() const { return static_cast<T&>(*link_); }
     void operator++() { link_ = link_->next_link; }
     bool operator==(const Iterator&) const = default;
 
@@ -43,8 +43,8 @@ class List {
   List& operator=(const List&) = delete;
 
   bool empty() const { return ends_.next_link == &ends_; }
-  T& front() const { return *static_cast<T*>(ends_.next_link); }
-  T& back() const { return *static_cast<T*>(ends_.previous_link); }
+  T& front() const { return static_cast<T&>(*ends_.next_link); }
+  T& back() const { return static_cast<T&>(*ends_.previous_link); }
   T* first() const { return item(ends_.next_link); }
   T* last() const { return item(ends_.previous_link); }
   T* after(const Link& link) const { return item(link.next_link); }
@@ -56,14 +56,14 @@ class List {
     Link* const taken = ends_.next_link;
     ends_.next_link = taken->next_link;
     taken->next_link->previous_link = &ends_;
-    return *static_cast<T*>(taken);
+    return static_cast<T&>(*taken);
   }
 
   Iterator begin() const { return Iterator(ends_.next_link); }
   Iterator end() const { return Iterator(const_cast<Link*>(&ends_)); }
 
  private:
-  T* item(Link* link) const { return link == &ends_ ? nullptr : static_cast<T*>(link); }
+  T* item(Link* link) const { return link == &ends_ ? nullptr : &static_cast<T&>(*link); }
 
   Link ends_{&ends_, &ends_};
 };

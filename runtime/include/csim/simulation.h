@@ -394,6 +394,7 @@ class Simulation {
   [[noreturn, gnu::cold]] static void fail_outside_step(const char* action);
   [[noreturn, gnu::cold]] void fail_standstill() const;
 
+  double limit_ = 0;  // first, since g++ spends an instruction more on reaching the first member
   ReadyList ready_;
   EventList events_;
   Process* current_ = nullptr;
@@ -403,7 +404,6 @@ class Simulation {
   bool stopping_ = false;
   bool single_step_ = false;
   bool running_ = false;
-  double limit_ = 0;
   List<Event> passive_;
   void (*waiter_test_)(void*) = nullptr;
   void* waiter_layer_ = nullptr;

@@ -55,17 +55,6 @@ void EventList::share_tick(Event& event) noexcept {
   head = heads[static_cast<std::size_t>(is_first)];
 }
 
-void EventList::outgrow_few(Event& event) {
-  if (few_up_to_ < FewEvents::kMost) {
-    few_.widen();
-    few_up_to_ = few_.width();
-    return few_.insert_by_order(event);
-  }
-  few_up_to_ = 0;
-  for (; few_.first() != nullptr; few_.pop_first()) set_aside(*few_.first());
-  set_aside(event);
-}
-
 void EventList::insert_in_wheel(Event& event) noexcept {
   if (few_up_to_ != 0) return outgrow_few(event);
   if (ring_end_ == 0 || event.time == kNever) return set_aside(event);
@@ -86,7 +75,8 @@ void EventList::set_aside(Event& event) noexcept {
     return;
   }
   event.home = Event::Home::kUnsorted;
-  unsorted_.push_back(event);
+  unsorted_[event.order % unsorted_.size()].push_back(event);
+  has_unsorted_ = true;
   gate_ = -kNever;
 }
 
@@ -144,7 +134,7 @@ Event* EventList::take_slowly() {
 Event* EventList::first() {
   while (few_up_to_ == 0) {
     review();
-    while (!unsorted_.empty()) push_heap(unsorted_.pop_front());
+    take_unsorted([this](Event& event) { push_heap(event); });
     while (!heap_.empty() && heap_.front().event == nullptr) pop_heap();
     update_gate();
     if (!heap_.empty()) {

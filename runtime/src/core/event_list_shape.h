@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include "csim/event_list.h"
 
@@ -12,10 +13,20 @@ inline constexpr std::size_t kListsPerFeed = 16;
 
 // Few events again leave the ring, once it has served long enough to pay for the move.
 inline constexpr std::size_t kFewAgain = FewEvents::kMost / 2;
-inline constexpr std::size_t kShortestStay = 32;  // events taken
 
 inline bool EventList::has_thinned_out() const {
-  return size_ <= kFewAgain && taken_ >= kShortestStay;
+  return size_ <= kFewAgain && taken_ >= shortest_stay_;
+}
+
+template <class Visit>
+void EventList::take_unsorted(Visit visit) {
+  while (std::exchange(has_unsorted_, false)) {
+    for (List<Event>& list : unsorted_) {
+      if (list.empty()) continue;
+      has_unsorted_ = true;
+      visit(list.pop_front());
+    }
+  }
 }
 
 // An event may straddle two cache lines.

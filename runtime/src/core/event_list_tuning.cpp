@@ -13,6 +13,8 @@ namespace csim {
 namespace {
 
 constexpr std::size_t kShortestReview = 4096;  // events taken
+constexpr std::size_t kShortestStay = 32;
+constexpr std::uint64_t kWorthwhileAsFew = 128;  // insertions
 constexpr double kPaceTolerance = 1.7;
 constexpr std::size_t kSamples = 128;
 constexpr std::size_t kPrefetchDistance = 16;
@@ -34,6 +36,21 @@ Shape shape_for(std::size_t size) {
 }
 
 }  // namespace
+
+void EventList::outgrow_few(Event& event) {
+  if (few_up_to_ < FewEvents::kMost) {
+    few_.widen();
+    few_up_to_ = few_.width();
+    return few_.insert_by_order(event);
+  }
+  // If they were not few for long, the next ring is kept longer.
+  const bool is_soon = stamps_ - few_since_ < kWorthwhileAsFew;
+  shortest_stay_ =
+      std::clamp(is_soon ? 4 * shortest_stay_ : shortest_stay_ / 2, kShortestStay, kShortestReview);
+  few_up_to_ = 0;
+  for (; few_.first() != nullptr; few_.pop_first()) set_aside(*few_.first());
+  set_aside(event);
+}
 
 void EventList::review() {
   const bool outgrown = size_ > 4 * planned_size_ || planned_size_ == 0;
@@ -88,7 +105,7 @@ void EventList::gather() {
     if (entry.event != nullptr) gathered_.push_back(entry.event);
   }
   heap_.clear();
-  while (!unsorted_.empty()) gathered_.push_back(&unsorted_.pop_front());
+  take_unsorted([this](Event& event) { gathered_.push_back(&event); });
 }
 
 // The pace at which the earliest quarter of the events will pass, or more if that is all one tie.
@@ -110,6 +127,7 @@ double EventList::pace_of_gathered() const {
 void EventList::rebuild(double pace) {
   if (size_ <= kFewAgain) {
     few_ = {};
+    few_since_ = stamps_;
     few_up_to_ = few_.width();
     feed_at_ = cursor_ = planned_size_ = 0;
     set_ring_end(0);

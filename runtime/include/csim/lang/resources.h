@@ -35,9 +35,8 @@ ResourceType NewResource(const Handle<C>& capacity, OptionalName name = {}) {
 }
 
 // Each returns whether the step has ended.
-[[gnu::always_inline]] inline bool acquire(Process& process, ProcessState next,
-                                           const ResourceType& resource,
-                                           const Request& request = {}) {
+inline bool acquire(Process& process, ProcessState next, const ResourceType& resource,
+                    const Request& request = {}) {
   return resource->acquire(simulation, process, next, request);
 }
 inline bool acquire(Process& process, ProcessState next, std::span<const ResourceType> resources,
@@ -49,7 +48,7 @@ inline bool acquire(Process& process, ProcessState next,
   return acquire(process, next, std::span(resources.begin(), resources.size()), request);
 }
 
-[[gnu::always_inline]] inline void Release(const ResourceType& resource) {
+inline void Release(const ResourceType& resource) {
   resource->release_all(simulation, simulation.caller("Release"));
 }
 inline void Release(const ResourceType& resource, Units units) {
