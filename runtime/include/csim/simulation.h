@@ -422,7 +422,7 @@ inline void Model::wake_waiter(Simulation& simulation) {
 }
 
 template <class L>
-L& Simulation::layer() {
+[[gnu::noinline]] L& Simulation::layer() {
   if (L* const found = find_layer<L>()) return *found;
   L* const made = new L(*this);
   add_layer(&kTypeTag<L>, made);
