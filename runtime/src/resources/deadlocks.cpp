@@ -74,10 +74,12 @@ class Deadlocks {
            claim.record_header().pool->simulation().timer(claim.process) < kNever;
   }
 
+  // Only by a shift to come: a holder that an eviction has passed over as running stays.
   static bool can_be_evicted(const Claim& held) {
     const Claim* const first = held.resource.line_.claims().first();
     return held.resource.is_preemptive_ && first != nullptr && first->may_evict &&
            first->priority > held.priority && &first->process != &held.process &&
+           held.resource.highest_capacity() > held.resource.capacity_ &&
            held.resource.awaits_change();
   }
 
@@ -86,6 +88,7 @@ class Deadlocks {
     for (; line.first != nullptr; line.first = resource.line_.claims().after(*line.first)) {
       if (!is_stuck(*line.first)) continue;
       if (line.first->units > line.free) return;
+      served_.insert(line.first);
       if (--open_claims_[&line.first->process] == 0) set_free(line.first->process);
     }
   }
@@ -103,7 +106,7 @@ class Deadlocks {
   Visit visit(const Process& process) {
     Visit visit{&process, {}};
     for_each_claim(process, [&](const Claim& claim) {
-      if (claim.stage == Claim::Stage::kHeld || lines_[&claim.resource].first == nullptr) return;
+      if (claim.stage == Claim::Stage::kHeld || served_.contains(&claim)) return;
       std::vector<const Claim*>& holders = holders_[&claim.resource];
       std::erase_if(holders, [this](const Claim* held) { return done_.contains(&held->process); });
       visit.blockers.insert(visit.blockers.end(), holders.rbegin(), holders.rend());
@@ -150,6 +153,7 @@ class Deadlocks {
   std::unordered_map<const Resource*, Line> lines_;
   std::unordered_map<const Process*, int> open_claims_;  // of the stuck
   std::unordered_set<const Claim*> withheld_;
+  std::unordered_set<const Claim*> served_;  // on paper, though another line may hold up the rest
   std::vector<const Resource*> to_serve_;
 
   std::unordered_map<const Resource*, std::vector<const Claim*>> holders_;
