@@ -34,9 +34,10 @@ ResourceType NewResource(const Handle<C>& capacity, OptionalName name = {}) {
   return NewResource(capacity, Discipline::kPatient, name);
 }
 
-// Each returns whether the step has ended.
-inline bool acquire(Process& process, ProcessState next, const ResourceType& resource,
-                    const Request& request = {}) {
+// Each returns whether the step has ended. What is static here is long, and is thus inlined only
+// into a model that uses it once.
+static inline bool acquire(Process& process, ProcessState next, const ResourceType& resource,
+                           const Request& request = {}) {
   return resource->acquire(simulation, process, next, request);
 }
 inline bool acquire(Process& process, ProcessState next, std::span<const ResourceType> resources,
@@ -48,7 +49,7 @@ inline bool acquire(Process& process, ProcessState next,
   return acquire(process, next, std::span(resources.begin(), resources.size()), request);
 }
 
-inline void Release(const ResourceType& resource) {
+static inline void Release(const ResourceType& resource) {
   resource->release_all(simulation, simulation.caller("Release"));
 }
 inline void Release(const ResourceType& resource, Units units) {
