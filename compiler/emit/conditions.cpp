@@ -41,6 +41,7 @@ void Emitter::wait_for(const Node& node) {
   expression(span);
   add("); {} }};", kLocateError);
   add(" if (!csim_holds(csim_process, &csim_frame)) {{");
+  add(" csim_condition_{}.inline_test(csim_holds);", node.span.begin);
   const auto probing = lowered_.probings.find(&node);
   const bool reads_flow = probing != lowered_.probings.end();
   if (reads_flow)

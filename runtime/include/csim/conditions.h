@@ -62,6 +62,11 @@ class Condition {
     relation_ = relation;
     measure_ = measure;
   }
+  // Lets a search through its waiters inline its test, which is this lambda.
+  template <class Lambda>
+  void inline_test(Lambda /*test*/) {
+    scan_ = scan<Lambda>;
+  }
   void touch() {
     if (has_waiters()) reads_->stale |= bit_;
   }
@@ -70,9 +75,16 @@ class Condition {
   friend class Conditions;
   friend class Waiter;
 
+  // Moves `untested_` on past waiters that fail, as far as tickets below `too_young` and a number
+  // of `tests` allow. Returns whether it has stopped at one that holds. `Lambda` may be void.
+  template <class Lambda>
+  static bool scan(Condition& condition, Simulation& simulation, std::uint64_t too_young,
+                   long tests);
+
   List<Waiter> waiters_;
   Waiter* untested_ = nullptr;
   Test test_ = nullptr;
+  decltype(&scan<void>) scan_ = scan<void>;
   Measure measure_ = nullptr;
   KeyIndex* index_ = nullptr;  // once a search has been long
   Kind kind_;
@@ -98,6 +110,7 @@ class Waiter final : public Tie, public Pooled, public Link {
   void resume(Process& process) override;
 
  private:
+  friend class Condition;
   friend class Conditions;
   friend class JobWaiters;
   friend class KeyIndex;
@@ -118,6 +131,37 @@ class Waiter final : public Tie, public Pooled, public Link {
   bool is_touched_ = false;
   bool is_passed_over_ = false;  // by its line, while it was suspended
 };
+
+template <class Lambda>
+bool Condition::scan(Condition& condition, Simulation& simulation, std::uint64_t too_young,
+                     long tests) {
+  const Kind kind = condition.kind_;
+  Reads& reads = *condition.reads_;
+  const Link* const end = condition.waiters_.back().next_link;
+  Link* next = condition.untested_;
+  bool holds = false;
+  for (; tests != 0; --tests) {
+    auto& waiter = static_cast<Waiter&>(*next);
+    if (waiter.ticket_ >= too_young) break;
+    if (!waiter.is_suspended_) {
+      simulation.act_for(&waiter.process_);
+      if (kind == Kind::kWatched) reads.reader = &waiter;
+      if constexpr (std::is_void_v<Lambda>) {
+        holds = condition.test_(waiter.process_, waiter.locals_);
+      } else {
+        holds = Lambda()(waiter.process_, waiter.locals_);
+      }
+      if (holds) break;
+    }
+    next = waiter.next_link;
+    if (next == end || (kind == Kind::kAlikeForAll && !waiter.is_suspended_)) {
+      next = nullptr;
+      break;
+    }
+  }
+  condition.untested_ = static_cast<Waiter*>(next);
+  return holds;
+}
 
 class Conditions : public Layer {
  public:
@@ -178,11 +222,14 @@ class Conditions : public Layer {
   void wait_at(Queue& queue, Process& process, ProcessState next);
   JobWaiters& waiters_at(Queue& queue);
   bool holds(Waiter& waiter);
-  bool test(const Condition& condition, Waiter& waiter);
   void note_length_read(Queue& queue);
   Waiter* first_touched();
   void drop_first_touched();
   Waiter* first_untested(Waiter* rival, std::uint64_t stale);
+  void drop_deserted();
+  template <bool kSearches>
+  void wake_oldest(std::uint64_t stale);
+  void wake(Waiter& waiter);
   Waiter* search(Condition& condition, std::uint64_t too_young);
   Waiter* search_by_key(Condition& condition, std::uint64_t too_young);
   static void add_key(Waiter& waiter);

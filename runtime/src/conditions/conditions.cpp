@@ -12,6 +12,10 @@ namespace {
 // A search that passes this many waiters is worth an index.
 constexpr int kLongestPlainSearch = 32;
 
+// Out of line, since a heap here seldom has more than one entry.
+[[gnu::noinline]] void push_heap(auto& heap) { std::push_heap(heap.begin(), heap.end()); }
+[[gnu::noinline]] void pop_heap(auto& heap) { std::pop_heap(heap.begin(), heap.end()); }
+
 }  // namespace
 
 void Watched::add_reader() const {
@@ -120,7 +124,7 @@ void Waiter::touch() {
   layer_.reads_.stale |= Reads::kLookAgain;
   if (std::exchange(is_touched_, true)) return;
   layer_.touched_.push_back({ticket_, Ref<Waiter>(*this)});
-  if (layer_.touched_.size() > 1) std::push_heap(layer_.touched_.begin(), layer_.touched_.end());
+  if (layer_.touched_.size() > 1) push_heap(layer_.touched_);
 }
 
 inline void Waiter::leave() {
@@ -156,18 +160,14 @@ inline Waiter& Conditions::enlist(Process& process, ProcessState next) {
   return waiter;
 }
 
-// The caller has set reads_.reading.
-inline bool Conditions::test(const Condition& condition, Waiter& waiter) {
-  simulation_.act_for(&waiter.process_);
-  reads_.reader = condition.kind_ == Condition::Kind::kWatched ? &waiter : nullptr;
-  return condition.test_(waiter.process_, waiter.locals_);
-}
-
 inline bool Conditions::holds(Waiter& waiter) {
   if (waiter.is_suspended_) return false;
   if (waiter.condition_ == nullptr) return waiter.line_ == nullptr || waiter.queue_->length() > 0;
-  reads_.reading = waiter.condition_->bit_;
-  const bool result = test(*waiter.condition_, waiter);
+  const Condition& condition = *waiter.condition_;
+  simulation_.act_for(&waiter.process_);
+  reads_.reading = condition.bit_;
+  reads_.reader = condition.kind_ == Condition::Kind::kWatched ? &waiter : nullptr;
+  const bool result = condition.test_(waiter.process_, waiter.locals_);
   reads_.reading = 0;
   return result;
 }
@@ -237,7 +237,7 @@ inline Waiter* Conditions::first_touched() {
   for (; !touched_.empty(); drop_first_touched()) {
     if (!touched_.front().waiter.alive()) continue;
     Waiter& waiter = *touched_.front().waiter;
-    if (waiter.condition_ != nullptr && waiter.condition_->index_ != nullptr) {
+    if (waiter.condition_ != nullptr && waiter.condition_->index_ != nullptr) [[unlikely]] {
       waiter.condition_->index_->remove(waiter);
       add_key(waiter);
     }
@@ -248,26 +248,22 @@ inline Waiter* Conditions::first_touched() {
 }
 
 inline void Conditions::drop_first_touched() {
-  if (touched_.size() > 1) std::pop_heap(touched_.begin(), touched_.end());
+  if (touched_.size() > 1) pop_heap(touched_);
   touched_.pop_back();
 }
 
 // Moves `untested_` to the first waiter whose condition holds, and returns it if it is old enough.
 Waiter* Conditions::search(Condition& condition, std::uint64_t too_young) {
-  const bool are_alike = condition.kind_ == Condition::Kind::kAlikeForAll;
-  long tests_left = condition.index_ != nullptr     ? 1
-                    : condition.measure_ != nullptr ? kLongestPlainSearch
-                                                    : -1;
-  Waiter* waiter = condition.untested_;
+  const long tests = condition.index_ != nullptr     ? 1
+                     : condition.measure_ != nullptr ? kLongestPlainSearch
+                                                     : -1;
   reads_.reading = condition.bit_;
-  for (; waiter != nullptr && waiter->ticket_ < too_young && tests_left != 0; --tests_left) {
-    if (!waiter->is_suspended_ && test(condition, *waiter)) break;
-    waiter = are_alike && !waiter->is_suspended_ ? nullptr : condition.waiters_.after(*waiter);
-  }
+  reads_.reader = nullptr;
+  const bool has_found = condition.scan_(condition, simulation_, too_young, tests);
   reads_.reading = 0;
-  condition.untested_ = waiter;
-  if (waiter == nullptr || waiter->ticket_ >= too_young) return nullptr;
-  return tests_left == 0 ? search_by_key(condition, too_young) : waiter;
+  Waiter* const waiter = condition.untested_;
+  if (has_found || waiter == nullptr) return waiter;
+  return waiter->ticket_ < too_young ? search_by_key(condition, too_young) : nullptr;
 }
 
 // Few candidates are quickly gone through, and with many the line soon yields one. Which is the
@@ -295,41 +291,58 @@ Waiter* Conditions::search(Condition& condition, std::uint64_t too_young) {
 }
 
 // The oldest waiter of any condition that may go on, or else `rival`.
-Waiter* Conditions::first_untested(Waiter* rival, std::uint64_t stale) {
-  has_untested_ = false;
-  std::size_t kept = 0;
+inline Waiter* Conditions::first_untested(Waiter* rival, std::uint64_t stale) {
+  bool has_untested = false;
+  bool has_deserted = false;
   for (Condition* const condition : active_) {
-    condition->is_active_ = condition->has_waiters();
-    if (!condition->is_active_) continue;
-    active_[kept++] = condition;
+    if (!condition->has_waiters()) {
+      has_deserted = true;
+      continue;
+    }
     if (condition->kind_ == Condition::Kind::kPolled) reads_.stale |= condition->bit_;
-    if ((stale & condition->bit_) != 0) condition->untested_ = condition->waiters_.first();
+    if ((stale & condition->bit_) != 0) condition->untested_ = &condition->waiters_.front();
+    if (condition->untested_ == nullptr) continue;
     if (Waiter* const found = search(*condition, rival == nullptr ? UINT64_MAX : rival->ticket_)) {
       rival = found;
     }
-    has_untested_ |= condition->untested_ != nullptr;
+    has_untested |= condition->untested_ != nullptr;
   }
-  active_.erase(active_.begin() + static_cast<std::ptrdiff_t>(kept), active_.end());
+  has_untested_ = has_untested;
+  if (has_deserted) drop_deserted();
   return rival;
 }
 
-[[gnu::flatten]] void Conditions::wake_waiter() {
-  const std::uint64_t stale = std::exchange(reads_.stale, 0) & ~Reads::kLookAgain;
-  Process* const current = simulation_.current();
-  Waiter* const touched = first_touched();
-  Waiter* const oldest = stale != 0 || has_untested_ ? first_untested(touched, stale) : touched;
-  simulation_.act_for(current);
-  if (oldest == nullptr) return;
+[[gnu::noinline]] void Conditions::drop_deserted() {
+  for (Condition* const condition : active_) condition->is_active_ = condition->has_waiters();
+  std::erase_if(active_, [](const Condition* condition) { return !condition->is_active_; });
+}
 
-  if (oldest == touched) drop_first_touched();
-  Process& process = oldest->process_;
-  JobWaiters* const line = oldest->line_;
-  awaited_queue_ = oldest->queue_;
-  process.remove_tie(*oldest);
-  oldest->leave();
+inline void Conditions::wake(Waiter& waiter) {
+  Process& process = waiter.process_;
+  JobWaiters* const line = waiter.line_;
+  if (waiter.condition_ == nullptr) awaited_queue_ = waiter.queue_;
+  process.remove_tie(waiter);
+  waiter.leave();
   if (line != nullptr && awaited_queue_->length() > 1) line->touch_first();
   if (has_untested_ || !touched_.empty()) reads_.stale |= Reads::kLookAgain;
   simulation_.wake_first(process, Cause::kCondition);
+}
+
+// `stale` are the conditions to be searched anew.
+template <bool kSearches>
+[[gnu::flatten, gnu::noinline]] void Conditions::wake_oldest(std::uint64_t stale) {
+  Process* const current = simulation_.current();
+  Waiter* const touched = first_touched();
+  Waiter* const oldest = kSearches ? first_untested(touched, stale) : touched;
+  simulation_.act_for(current);
+  if (oldest == nullptr) return;
+  if (oldest == touched) drop_first_touched();
+  wake(*oldest);
+}
+
+void Conditions::wake_waiter() {
+  const std::uint64_t stale = std::exchange(reads_.stale, 0) & ~Reads::kLookAgain;
+  stale != 0 || has_untested_ ? wake_oldest<true>(stale) : wake_oldest<false>(0);
 }
 
 }  // namespace csim
