@@ -2,7 +2,8 @@
 //
 // A small global is compared with a copy after every step, which sees any write. Fields, saved
 // locals and larger globals are followed through the places that write them, if none leaks their
-// address. Queues, resources and calendars report their own changes. Anything else is polled.
+// address. Queues, resources and calendars report their own changes. A function of the model
+// is read as a part of the condition. Anything else is polled.
 
 #include <algorithm>
 
@@ -25,8 +26,10 @@ class ConditionReader {
 
   void add_to(Lowered& lowered) && {
     const Span span = site_[0].span;
-    for (TokenId at = span.begin; at < span.end; ++at) {
-      if (!accounted_.contains(at) && !read(at)) return;
+    if (!read(span)) return;
+    is_in_function_ = true;
+    for (std::size_t i = 0; i < called_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows
+      if (!read(called_[i]->span)) return;
     }
     if (names_.statement(site_) == Statement::kWaitFor) find_comparison(span);
     lowered.watches[&site_] = std::move(watch_);
@@ -36,11 +39,18 @@ class ConditionReader {
   }
 
  private:
+  bool read(Span span) {
+    for (TokenId at = span.begin; at < span.end; ++at) {
+      if (!accounted_.contains(at) && !read(at)) return false;
+    }
+    return true;
+  }
+
   // Each of these returns whether what begins at `at` can be followed.
   bool read(TokenId at) {
     const Token& token = tokens_[at];
     const Token& previous = tokens_[at - 1];
-    if (token.is("THIS")) return true;
+    if (token.is("THIS") || (is_in_function_ && is_plain_statement_part(at))) return true;
     if (previous.is_any({"THIS", "->"})) return read_member(at);
     if (!token.is_word()) {
       const bool follows_operand = previous.is_name() || previous.kind == Token::Kind::kNumber ||
@@ -50,13 +60,28 @@ class ConditionReader {
     if (const Builtin* builtin = names_[at].builtin) {
       watch_.is_alike_for_all &= !token.is_any({"Self", "EnterQueue", "Holds"});
       watch_.reads_only_variables &= builtin->kind != Builtin::Kind::kFunction;
-      return builtin->kind <= Builtin::Kind::kConstant ||
+      return (builtin->kind <= Builtin::Kind::kConstant && !is_clock(token)) ||
              token.is_any({"Self", "EnterQueue", "Holds", "Available", "InUse", "QueueLength",
                            "Value", "MIN", "MAX"});
     }
     if (const Symbol* symbol = names_[at].symbol) return read_symbol(at, *symbol);
     return token.is_type_keyword() || is_pure_function(token) ||
            token.is_any({"true", "false", "nullptr", "and", "or", "not", "std", "static_cast"});
+  }
+
+  // A loop over a range is none, since it reads all that is in there.
+  bool is_plain_statement_part(TokenId at) const {
+    if (tokens_[at].is("for")) return !tokens_.mentions(tokens_.inside(at + 1), ":");
+    return tokens_[at].is_any({"{", "if", "else", "while", "switch", "case", "default", "break",
+                               "continue", "return", "const", "constexpr", "static", "inline"});
+  }
+
+  bool read_function(TokenId at) {
+    const std::vector<const Node*> definitions = uses_.functions_named(tokens_[at].text);
+    for (const Node* definition : definitions) {
+      if (accounted_.insert(definition->name).second) called_.push_back(definition);
+    }
+    return !definitions.empty() && tokens_[at + 1].is("(");
   }
 
   bool is_type(TokenId at) const {
@@ -70,8 +95,13 @@ class ConditionReader {
       return true;
     }
     if (symbol.kind == Kind::kEnumerator || symbol.kind == Kind::kParameter) return true;
+    if (symbol.kind == Kind::kFunction) return read_function(at);
     if (symbol.kind != Kind::kVariable || symbol.declaration == nullptr) return false;
     const std::optional<PlainShape> shape = uses_.shape_of(symbol);
+    if (is_in_function_ && symbol.home == Home::kLocal) {
+      if (shape) account_for_elements(at, *shape);
+      return shape && !symbol.declaration->is_static;
+    }
     if (is_constant(symbol)) {
       watch_.is_alike_for_all &= symbol.home == Home::kGlobal;
       account_for_elements(at, *shape);
@@ -95,6 +125,7 @@ class ConditionReader {
     }
     if (names_[at].builtin != nullptr) return tokens_[at].is_any({"Number", "EnterQueue"});
     if (const Symbol* field = names_[at].symbol) {
+      if (is_own && field->kind == Kind::kFunction) return read_function(at);
       return field->kind == Kind::kVariable &&
              follow(at, *field, is_own ? own_writes_ : shared_writes_);
     }
@@ -203,6 +234,8 @@ class ConditionReader {
   const Node& site_;
 
   Watch watch_;
+  std::vector<const Node*> called_;
+  bool is_in_function_ = false;
   std::unordered_set<TokenId> accounted_;
   std::vector<TokenId> own_writes_;     // they concern only the process that is written to
   std::vector<TokenId> shared_writes_;  // they concern every waiter

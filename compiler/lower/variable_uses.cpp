@@ -49,8 +49,16 @@ VariableUses::VariableUses(const Checked& checked, bool is_whole_program)
     if (body.definition == nullptr) continue;
     note_function(body);
     defined.insert(tokens_[body.definition->name].text);
+    functions_[body.definition->name] = nullptr;
   }
+  const auto note_plain_functions = [this](const std::vector<Node>& nodes) {
+    for (const Node& node : nodes) {
+      if (node.kind == Node::Kind::kFunction) functions_[node.name] = &node;
+    }
+  };
+  note_plain_functions(checked.model.items);
   for (const Process& process : checked.model.processes) {
+    note_plain_functions(process.members);
     if (has_writable_reference(tokens_, process.parameters.span)) takes_reference_.insert("Start");
   }
 
@@ -124,6 +132,21 @@ const std::vector<const Symbol*>& VariableUses::fields_named(std::string_view na
   static const std::vector<const Symbol*> kNone;
   const auto found = fields_.find(name);
   return found == fields_.end() ? kNone : found->second;
+}
+
+std::vector<const Node*> VariableUses::functions_named(std::string_view name) const {
+  if (!is_whole_program_ || is_in_own_headers(name)) return {};
+  std::vector<const Node*> found;
+  for (const TokenId at : occurrences_.at(name)) {
+    const auto definition = functions_.find(at);
+    if (definition != functions_.end()) {
+      if (definition->second == nullptr) return {};
+      found.push_back(definition->second);
+    } else if (tokens_[at + 1].is("(") && tokens_.mentions(tokens_.inside(at + 1), "=")) {
+      return {};  // perhaps a prototype with a default
+    }
+  }
+  return found;
 }
 
 bool VariableUses::is_plain_type_part(TokenId at) const {

@@ -29,6 +29,9 @@ class VariableUses {
   const std::optional<std::vector<TokenId>>& writes(const Symbol& variable);
   // The fields of that name of processes, jobs and queues, if `->name` can mean nothing else.
   const std::vector<const Symbol*>& fields_named(std::string_view name) const;
+  // The definitions that a call by that name may run, or none if there may be others, or arguments
+  // that they do not show.
+  std::vector<const Node*> functions_named(std::string_view name) const;
 
  private:
   enum class Use { kRead, kWrite, kLeak };
@@ -56,6 +59,8 @@ class VariableUses {
   const Names& names_;
   std::unordered_map<std::string_view, std::vector<TokenId>> occurrences_;
   std::unordered_map<std::string_view, std::vector<const Symbol*>> fields_;
+  // By their names' tokens. Null for one in a class or a namespace, or a routine.
+  std::unordered_map<TokenId, const Node*> functions_;
   std::unordered_set<std::string_view> takes_reference_;  // functions, routines and processes
   std::unordered_set<const Node*> data_fields_;           // of JobData and QueueData
   std::vector<bool> in_lambda_;                           // by token
