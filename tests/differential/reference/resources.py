@@ -97,7 +97,7 @@ class Resources:
             resource.claims.append(request[-1])
         self.claims[process] += request
         first = request[0]
-        if first.joint or first.resource.line[0] is first:
+        if all(claim.resource.line[0] is claim for claim in request):
             self.serve(first.resource)
         met = first.stage == "held" or (yield from self.kernel.wait(
             process, "acquiring", lambda: self.withdraw(process, process.state != "dying"),
