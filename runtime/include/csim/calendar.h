@@ -21,7 +21,7 @@ class Calendar final : public Alarm {
   };
 
   // Something that changes with a calendar.
-  class Follower {
+  class Follower : public Link {
    public:
     // Every calendar that changes at one time calls change_to() before any calls settle().
     virtual void change_to(double value) = 0;
@@ -48,8 +48,11 @@ class Calendar final : public Alarm {
   // With the calendar as a rate: the delay in which its integral from now reaches `amount`.
   double delay_until(double amount) const;
 
-  void add_follower(Follower& follower) { followers_.push_back(&follower); }
-  void remove_follower(Follower& follower) { std::erase(followers_, &follower); }
+  void add_follower(Follower& follower) { followers_.push_back(follower); }
+  void remove_follower(Follower& follower) {
+    if (unsettled_ == &follower) unsettled_ = followers_.after(follower);
+    follower.unlink();
+  }
 
   void ring() override;
   bool awaited() override;
@@ -72,7 +75,8 @@ class Calendar final : public Alarm {
   double cycle_ = 0;
   bool is_settling_ = false;
   Watched watched_;
-  std::vector<Follower*> followers_;
+  List<Follower> followers_;
+  Follower* unsettled_ = nullptr;  // the next to settle
 };
 
 }  // namespace csim

@@ -89,20 +89,22 @@ void Calendar::ring() {
   if (is_settling_) {
     while (change_time() <= simulation_.now()) pass_change();
     watched_.note_change();
-    for (Follower* const follower : followers_) follower->change_to(value_);
+    for (Follower& follower : followers_) follower.change_to(value_);
     if (!followers_.empty()) return simulation_.set_alarm(*this, simulation_.now());
     is_settling_ = false;
   }
-  // By index, since a victim's destructor may make or dispose of a resource.
-  std::size_t settled = 0;
-  while (settled < followers_.size()) followers_[settled++]->settle();
+  // A victim's destructor may dispose of a resource meanwhile.
+  for (unsettled_ = followers_.first(); unsettled_ != nullptr;) {
+    std::exchange(unsettled_, followers_.after(*unsettled_))->settle();
+  }
   set_alarm();
 }
 
 bool Calendar::awaited() {
-  return watched_.is_awaited() ||
-         std::any_of(followers_.begin(), followers_.end(),
-                     [](const Follower* follower) { return follower->awaits_change(); });
+  for (const Follower& follower : followers_) {
+    if (follower.awaits_change()) return true;
+  }
+  return watched_.is_awaited();
 }
 
 double Calendar::delay_until(double amount) const {
