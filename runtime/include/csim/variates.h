@@ -72,7 +72,15 @@ inline double triangular(Stream& stream, double low, double mode, double up) {
   return value < up ? value : up;
 }
 
-double erlang(Stream& stream, double mean, double steps);
+double exponential_sum(Stream& stream, int count);
+double long_erlang(Stream& stream, double mean, double steps);
+inline double erlang(Stream& stream, double mean, double steps) {
+  constexpr double kMostStepsToAdd = 6;
+  const int few = 1 <= steps && steps <= kMostStepsToAdd ? static_cast<int>(steps) : 1;
+  if (few != steps || !(mean >= 0)) return long_erlang(stream, mean, steps);
+  return mean / steps * exponential_sum(stream, few);
+}
+
 double log_normal(Stream& stream, double mean, double sd);
 double weibull(Stream& stream, double shape, double scale);
 double gamma(Stream& stream, double shape, double scale);

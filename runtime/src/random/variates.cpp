@@ -48,12 +48,6 @@ double standard_gamma(Stream& stream, double shape) {
   return times_exp(factor, exponent);
 }
 
-[[gnu::noinline]] double long_erlang(Stream& stream, double mean, double steps) {
-  require(mean >= 0 && is_positive(steps) && std::floor(steps) == steps,
-          "Erlang needs a mean of 0 or more and a whole number of steps from 1", mean, steps);
-  return mean / steps * standard_gamma(stream, steps);
-}
-
 }  // namespace
 
 void refuse(const char* rule, std::initializer_list<double> arguments) {
@@ -61,14 +55,17 @@ void refuse(const char* rule, std::initializer_list<double> arguments) {
        fmt::format("{}, but got {}", rule, fmt::join(arguments.begin(), arguments.end(), ", ")));
 }
 
-double erlang(Stream& stream, double mean, double steps) {
-  constexpr double kMostStepsToAdd = 6;
-  const int few = 1 <= steps && steps <= kMostStepsToAdd ? static_cast<int>(steps) : 1;
-  if (few != steps || !(mean >= 0)) return long_erlang(stream, mean, steps);
+double exponential_sum(Stream& stream, int count) {
   SplitMix spare(stream.bits());
   double sum = 0;
-  for (int step = 0; step < few; ++step) sum += from_bits::exponential(spare());
-  return mean / steps * sum;
+  for (int step = 0; step < count; ++step) sum += from_bits::exponential(spare());
+  return sum;
+}
+
+double long_erlang(Stream& stream, double mean, double steps) {
+  require(mean >= 0 && is_positive(steps) && std::floor(steps) == steps,
+          "Erlang needs a mean of 0 or more and a whole number of steps from 1", mean, steps);
+  return mean / steps * standard_gamma(stream, steps);
 }
 
 double log_normal(Stream& stream, double mean, double sd) {

@@ -1,18 +1,41 @@
 // Asking for several resources at once. Each gets a claim, and the claims are granted together.
+#include <algorithm>
+
 #include "csim/resources.h"
 
 namespace csim {
 
+// A resource that is named twice gets one claim for both.
 [[gnu::flatten]] bool Resources::acquire_all(Process& process, ProcessState next,
                                              std::span<const Ref<Resource>> resources,
                                              const Request& request) {
-  Claim* const first = new_joint_claim(process, resources, request);
-  if (first == nullptr) return false;
-  const double now = simulation_.now();
+  const auto units_of = [&](const Resource& resource) {
+    int units = 0;
+    for (const Ref<Resource>& named : resources) {
+      units += &*named == &resource ? request.units.value : 0;
+    }
+    return units;
+  };
   int obstacles = 0;
-  for_each_part(*first, [&](const Claim& part) {
-    obstacles |= part.resource.waiting_ | static_cast<int>(!part.resource.fits(part.units));
-  });
+  for (const Ref<Resource>& named : resources) {
+    obstacles |= named->waiting_ | static_cast<int>(!named->fits(units_of(*named)));
+  }
+  keep_grants(process);
+  const double now = simulation_.now();
+  Claim* first = nullptr;
+  for (auto named = resources.begin(); named != resources.end(); ++named) {
+    if (std::find(resources.begin(), named, *named) != named) continue;
+    Resource& resource = **named;
+    Claim& claim = resource.new_claim(process, request);
+    claim.units = units_of(resource);
+    claim.may_evict = false;
+    if (first == nullptr) first = &claim;
+    claim.sibling = std::exchange(first->sibling, &claim);
+    if (obstacles == 0) continue;
+    resource.announce_change();
+    resource.enter_line(claim, now);
+  }
+  if (first == nullptr) return false;
   if (obstacles == 0) {
     for_each_part(*first, [&](Claim& part) {
       part.sibling = &part;
@@ -21,40 +44,9 @@ namespace csim {
     });
     return false;
   }
-  for_each_part(*first, [&](Claim& part) {
-    part.resource.announce_change();
-    part.resource.enter_line(part, now);
-  });
   if (Resource::can_grant_jointly(*first)) return serve_or_block(*first, next);
   Simulation::block(process, next);
   return true;
-}
-
-// Null if there are no resources. One that is named twice gets one part for both.
-inline Claim* Resources::new_joint_claim(Process& process, std::span<const Ref<Resource>> resources,
-                                         const Request& request) {
-  for (const Ref<Resource>& resource : resources)
-    static_cast<void>(*resource);  // before any change
-  keep_grants(process);
-  Claim* first = nullptr;
-  for (const Ref<Resource>& named : resources) {
-    Resource& resource = *named;
-    Claim* same = nullptr;
-    if (first != nullptr) {
-      for_each_part(*first, [&](Claim& part) {
-        if (&part.resource == &resource) same = &part;
-      });
-    }
-    if (same != nullptr) {
-      same->units += request.units.value;
-      continue;
-    }
-    Claim& claim = resource.new_claim(process, request);
-    claim.may_evict = false;
-    if (first == nullptr) first = &claim;
-    claim.sibling = std::exchange(first->sibling, &claim);
-  }
-  return first;
 }
 
 [[gnu::flatten]] void Resources::grant_jointly(Claim& claim) {
