@@ -45,7 +45,7 @@ class EventList {
   [[gnu::always_inline]] void insert(Event& event, double time) {
     if (const std::size_t others = size_++; others < few_up_to_) {
       few_.insert(event, time, others);
-      stamp(event, time);
+      stamp(event, time);  // last, so that the comparison in is_next() serves for both
     } else {
       stamp(event, time);
       insert_by_tick(event, time);

@@ -28,7 +28,7 @@ class FewEvents {
   // Puts the event behind those that are not later. There are `size` others.
   [[gnu::always_inline]] void insert(Event& event, double time, std::size_t size) {
     if (!(first_time_ <= time)) return insert_first(event, time);
-    if (size == 1) return insert_at(event, time, 1);
+    if (size == 1) return insert_at(event, time, 1);  // the next take need not wait for a count
     insert_at(event, time, size - count_after(time));
   }
   void insert_by_order(Event& event);

@@ -15,7 +15,7 @@
 #include "csim/calendar.h"
 #include "csim/claim.h"
 #include "csim/reads.h"
-#include "csim/statistics.h"
+#include "csim/resource_statistics.h"
 
 namespace csim {
 
@@ -32,40 +32,6 @@ class ResourceObserver {
 
  protected:
   ~ResourceObserver() = default;
-};
-
-// Reports `utilization`, `queue`, `wait`, `abandoned` and `waiting`.
-class ResourceStatistics final : public Statistic {
- public:
-  explicit ResourceStatistics(Resource& resource);
-
-  double utilization(double now) const;
-  void clear(double now) override;
-  void report(Results& readings, double now) const override;
-
- private:
-  friend class Resource;
-  friend struct Claim;
-
-  // Units times time. Overtime is busy and not idle, so it counts as offered.
-  struct Areas {
-    double busy = 0;
-    double idle = 0;
-  };
-
-  Areas areas_at(const Resource& resource, double now) const;
-  double time_in_line(double now) const;
-
-  const Resource& resource_;
-  double since_;
-  Areas areas_;
-  double waited_ = 0;          // by those who were granted
-  double queued_besides_ = 0;  // by those who gave up, less all that lies before cleared_at_
-  std::int64_t grants_ = 0;
-  std::int64_t abandoned_ = 0;
-  double cleared_at_;
-  Level charted_line_;  // fed only if the run keeps histories
-  bool is_charted_;
 };
 
 class Resource final : public Pooled, private Calendar::Follower {
@@ -119,13 +85,12 @@ class Resource final : public Pooled, private Calendar::Follower {
   void before_change(double now);
   void enter_line(Claim& claim, double now);
   void count_in_line(Claim& claim, double now);
-  void leave_line(Claim& claim);
-  void chart_line();
+  void leave_line(Claim& claim, double now);
   void hold(Claim& claim, int unwoken);
   void merge_holdings(Claim& claim) noexcept;
   void take_back(Claim& claim, int units, double now);
   void give_up(Claim& claim);
-  void serve(Simulation& simulation);
+  void serve_after_release(Simulation& simulation);
   void serve();
   void grant(Claim& claim, int unwoken, double now);
   void grant_and_wake(Claim& claim);
@@ -175,8 +140,6 @@ class Resources : public Layer {
   friend class ResourceStatistics;
 
   bool serve_or_block(Claim& claim, ProcessState next);
-  Claim* new_joint_claim(Process& process, std::span<const Ref<Resource>> resources,
-                         const Request& request);
   void grant_jointly(Claim& claim);
   void wake(Process& process, Claim::Stage stage);
   void serve_pending();
@@ -191,13 +154,6 @@ class Resources : public Layer {
   std::vector<Claim*> victims_;
 };
 
-inline ResourceStatistics::Areas ResourceStatistics::areas_at(const Resource& resource,
-                                                              double now) const {
-  const double span = now - since_;
-  const int idle = resource.capacity_ - resource.in_use_;
-  return {areas_.busy + span * resource.in_use_, areas_.idle + span * (idle > 0 ? idle : 0)};
-}
-
 [[gnu::always_inline]] inline void Resource::announce_change() {
   if (layer_.observer_ != nullptr) [[unlikely]] {
     layer_.observer_->changing(*this);
@@ -208,8 +164,7 @@ inline ResourceStatistics::Areas ResourceStatistics::areas_at(const Resource& re
 // Comes ahead of any change in its units.
 [[gnu::always_inline]] inline void Resource::before_change(double now) {
   announce_change();
-  statistics_.areas_ = statistics_.areas_at(*this, now);
-  statistics_.since_ = now;
+  statistics_.catch_up(now, in_use_, capacity_);
 }
 
 [[gnu::always_inline]] inline void Resource::enter_line(Claim& claim, double now) {
@@ -219,18 +174,12 @@ inline ResourceStatistics::Areas ResourceStatistics::areas_at(const Resource& re
 
 [[gnu::always_inline]] inline void Resource::count_in_line(Claim& claim, double now) {
   claim.queued_since = now;
-  ++waiting_;
-  if (statistics_.is_charted_) [[unlikely]] {
-    chart_line();
-  }
+  statistics_.show_line(now, ++waiting_);
 }
 
-[[gnu::always_inline]] inline void Resource::leave_line(Claim& claim) {
+[[gnu::always_inline]] inline void Resource::leave_line(Claim& claim, double now) {
   line_.remove(claim);
-  --waiting_;
-  if (statistics_.is_charted_) [[unlikely]] {
-    chart_line();
-  }
+  statistics_.show_line(now, --waiting_);
 }
 
 [[gnu::always_inline]] inline Claim& Resource::new_claim(Process& process, const Request& request) {
@@ -269,7 +218,7 @@ inline Claim& Resource::required_holding(const Process& process) const {
 // The claim becomes the process's holding.
 [[gnu::always_inline]] inline void Resource::hold(Claim& claim, int unwoken) {
   in_use_ += claim.units;
-  ++statistics_.grants_;
+  statistics_.count_grant();
   claim.unwoken = unwoken;
   if (claim.may_merge) [[unlikely]] {
     merge_holdings(claim);
@@ -282,8 +231,8 @@ inline Claim& Resource::required_holding(const Process& process) const {
 
 // Someone has called before_change() at this instant.
 [[gnu::always_inline]] inline void Resource::grant(Claim& claim, int unwoken, double now) {
-  leave_line(claim);
-  statistics_.waited_ += now - claim.queued_since;
+  leave_line(claim, now);
+  statistics_.add_wait(now - claim.queued_since);
   hold(claim, unwoken);
 }
 
@@ -308,7 +257,7 @@ inline bool Resource::can_grant_jointly(const Claim& claim) {
 }
 
 // As serve(), which is left the rarer cases.
-[[gnu::always_inline]] inline void Resource::serve(Simulation& simulation) {
+[[gnu::always_inline]] inline void Resource::serve_after_release(Simulation& simulation) {
   while (may_serve()) {
     Claim& first = line_.claims().front();
     if (is_preemptive_ || first.is_joint()) [[unlikely]] {
@@ -344,7 +293,7 @@ inline bool Resource::can_grant_jointly(const Claim& claim) {
   Claim& claim = required_holding(process);
   take_back(claim, claim.units, simulation.now());
   drop(claim, process);
-  serve(simulation);
+  serve_after_release(simulation);
 }
 
 }  // namespace csim

@@ -71,8 +71,6 @@ void Resource::fail_not_held(const Process& process) const {
 
 void Resource::fail_no_units() const { fail("bad-units", "Acquire asks for 0 units of " + name()); }
 
-void Resource::chart_line() { statistics_.charted_line_.set(now_, waiting_); }
-
 int Resource::held_by(const Process& process) const {
   const Claim* const claim = holding_of(process);
   return read(claim == nullptr ? 0 : claim->units);
@@ -159,9 +157,8 @@ void Resource::give_up(Claim& claim) {
     if (claim.units > 0) return;
   } else {
     before_change(now_);
-    leave_line(claim);
-    statistics_.queued_besides_ += now_ - claim.queued_since;
-    ++statistics_.abandoned_;
+    leave_line(claim, now_);
+    statistics_.count_abandoned(now_ - claim.queued_since);
   }
   drop(claim, claim.process);
 }
@@ -194,7 +191,7 @@ bool Claim::withdraw(Process& /*process*/, Withdrawal why) {
   Resource& held = resource;
   held.take_back(*this, units, held.now_);
   held.claims_.recycle(record_header());
-  held.serve(held.layer_.simulation_);
+  held.serve_after_release(held.layer_.simulation_);
 }
 
 void Resource::set_capacity(Units capacity) {

@@ -14,8 +14,10 @@ ResourceStatistics::ResourceStatistics(Resource& resource)
   is_charted_ = charted_line_.has_history();
 }
 
+void ResourceStatistics::chart_line(double now, int length) { charted_line_.set(now, length); }
+
 double ResourceStatistics::utilization(double now) const {
-  const Areas areas = areas_at(resource_, now);
+  const Areas areas = areas_at(now, resource_.in_use_, resource_.capacity_);
   return ratio_or_no_data(areas.busy, areas.busy + areas.idle);
 }
 
