@@ -105,6 +105,7 @@ class Measure : public Statistic {
   struct Batching {
     double started;  // the time of the last clear()
     Summary at_checkpoint{};
+    double recentre_at = 1;  // a position
     BatchMeans doubling{0, 1};
     BatchSize size{};  // of the current batch
     double end = 0;    // of the current batch, or 0 while it has no value

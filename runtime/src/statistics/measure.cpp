@@ -109,9 +109,11 @@ void Measure::settle_values() {
   values_.set_weight(position());
   const double mean = values_.mean_since(batching_.at_checkpoint);
   batching_.sum += mean * (values_.weight() - batching_.at_checkpoint.weight());
-  const bool ends_doubling_batch = position() >= batching_.doubling.next_boundary();
   batching_.doubling.extend(position(), mean);
-  if (ends_doubling_batch) values_.recentre();
+  if (position() >= batching_.recentre_at) {
+    values_.recentre();
+    batching_.recentre_at = 2 * position();
+  }
   batching_.at_checkpoint = values_;
 }
 
