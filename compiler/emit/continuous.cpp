@@ -105,11 +105,15 @@ void Emitter::equation(const Node& rate) {
   add("}}");
 }
 
-// `a < b` becomes `probe(a, ...) < b`. This prints what goes ahead of the token at `at`.
+// `a < b` becomes `probe(a, ...) < b`, and `fmax(a, b)` becomes `probed(lambda, ...)(a, b)`.
+// This prints what goes ahead of the token at `at`.
 void Emitter::probe_part(TokenId at) {
   if (lowered_.probe_starts.contains(at)) add(" csim::lang::probe(");
+  if (lowered_.choice_starts.contains(at))
+    add(" csim::lang::probed([](const auto& csim_a, const auto& csim_b) {{ return ");
   const auto found = lowered_.probes.find(at);
   if (found == lowered_.probes.end()) return;
+  if (tokens_[at].is("(")) add("(csim_a, csim_b); }}");
   const auto [is_wavy, level] = found->second;
   add(", csim::Shape::k{}, csim::LevelSide::k{})", is_wavy ? "Wavy" : "Plain",
       level == Probe::Side::kNeither ? "Neither"

@@ -139,8 +139,9 @@ struct Lowered {
   std::unordered_set<const Node*> timeless{};
   std::unordered_map<const Node*, Probing>
       probings{};                               // of rates, and conditions that may read them
-  std::unordered_map<TokenId, Probe> probes{};  // by their operators
+  std::unordered_map<TokenId, Probe> probes{};  // by their operators, or the `(` of a max or min
   std::unordered_set<TokenId> probe_starts{};   // of their left sides
+  std::unordered_set<TokenId> choice_starts{};  // of the name of such a max or min
   // Each process of these types has a system of equations to itself.
   std::unordered_set<const Process*> with_own_system{};
   std::unordered_set<const Node*> own_flow_conditions{};  // they read such a system

@@ -117,12 +117,9 @@ class Marker {
   void mark_operand(Span operand) {
     const TokenId comparison = comparison_in(tokens_, operand);
     if (comparison != kNoToken) {
-      const Side side = level_side({operand.begin, comparison}, {comparison + 1, operand.end});
       lowered_.probe_starts.insert(operand.begin);
-      lowered_.probes[comparison] = {
-          place_ == Place::kFunction || calls_or_divides(tokens_, operand), side};
-      has_marked_ = true;
-      has_only_levels_ &= side != Side::kNeither;
+      add_probe(comparison, operand,
+                level_side({operand.begin, comparison}, {comparison + 1, operand.end}));
     } else if (place_ == Place::kCondition) {
       TokenId open = operand.begin;
       while (tokens_[open].is_any({"!", "not"})) ++open;
@@ -130,8 +127,29 @@ class Marker {
     }
     for (TokenId at = operand.begin; at < operand.end; at = tokens_.skip(at)) {
       if (!tokens_[at].is("(")) continue;
-      for (const Span part : tokens_.split(tokens_.inside(at))) mark(part);
+      const std::vector<Span> parts = tokens_.split(tokens_.inside(at));
+      if (place_ != Place::kCondition && parts.size() == 2) mark_choice(at, parts[0], parts[1]);
+      for (const Span part : parts) mark(part);
     }
+  }
+
+  // `fmax(a, b)` and its like compare their arguments.
+  void mark_choice(TokenId open, Span left, Span right) {
+    TokenId begin = open - 1;
+    if (!tokens_[begin].is_any({"fmax", "fmin", "max", "min", "MAX", "MIN"}) ||
+        checked_.names[begin].symbol != nullptr || !varies(tokens_.inside(open))) {
+      return;
+    }
+    if (tokens_[begin - 1].is("::") && tokens_[begin - 2].is("std")) begin -= 2;
+    if (tokens_[begin - 1].is_any({"::", ".", "->"})) return;
+    lowered_.choice_starts.insert(begin);
+    add_probe(open, tokens_.inside(open), level_side(left, right));
+  }
+
+  void add_probe(TokenId at, Span operands, Side side) {
+    lowered_.probes[at] = {place_ == Place::kFunction || calls_or_divides(tokens_, operands), side};
+    has_marked_ = true;
+    has_only_levels_ &= side != Side::kNeither;
   }
 
   Side level_side(Span left, Span right) const {

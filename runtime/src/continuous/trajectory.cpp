@@ -12,6 +12,11 @@ constexpr double kFirstLength = 1e-6;
 // From one try to the next, a step's length changes by at most this factor.
 constexpr double kMostChange = 5;
 constexpr double kSafety = 0.9;
+// A small variable that keeps its sign may be in small units, or grow again, so its error is
+// bounded relative to it. One that passes 0 may be mere rounding, which no step is short enough
+// for.
+constexpr double kSmallScale = 100;
+constexpr double kNegligibleError = 1e-16;
 // A rate that reads the clock may wake from rest with no sign of it, so a step is at most this
 // share of the time so far, or of 1.
 constexpr double kClockShare = 0.01;
@@ -81,6 +86,7 @@ void Trajectory::restart(double time) {
   is_defined_ = false;
   from_.time = to_.time = time;
   system_.read(to_.state);
+  signs_ = to_.state;
   system_(to_.state, to_.rates, time);
   method_->restart(size);
   last_resort_->restart(size);
@@ -96,19 +102,28 @@ void Trajectory::survey_equations() {
   }
 }
 
-// Stages behind the switch have spoilt the step by far more than its error estimate shows. So it is
-// taken again, to just short of the switch, and its curves bridge the rest.
+// Stages behind the switch have spoilt the step by far more than its error estimate shows. So the
+// way is gone again, to just short of the switch, and the last curves bridge the rest.
 void Trajectory::cut(double time) {
   constexpr double kAlmost = 0.999;
   constexpr int kHastyCutsOfChatter = 4;
-  constexpr double kChatterMargin = 100;
+  constexpr double kChatterMargin = 1e4;
   const double length = time - from_.time;
+  // A pulse may begin with a rate of 0, and only short steps then find it.
+  const double next_length = std::min(next_length_, kFirstLength);
   hasty_cuts_ = length < (1 - kAlmost) * step_length() ? hasty_cuts_ + 1 : 0;
-  if (hasty_cuts_ >= kHastyCutsOfChatter) chatters_below_ = kChatterMargin * step_length();
-  if (length > shortest_step(time)) {
-    attempt(*method_, kAlmost * length);
-    accept(*method_, next_length_);
+  if (hasty_cuts_ >= kHastyCutsOfChatter)
+    chatters_below_ = kChatterMargin * std::max(next_length, shortest_step(time));
+  if (length > 2 * shortest_step(time)) {
+    to_ = from_;
+    next_length_ = length;
+    for (bool is_close = false; !is_close && time - to_.time > 2 * shortest_step(time);) {
+      next_length_ = std::min(next_length_, kAlmost * (time - to_.time));
+      step();
+      is_close = time - to_.time < 2 * (1 - kAlmost) * step_length();
+    }
   }
+  next_length_ = next_length;
   state_at(time, to_.state);
   to_.time = time;
   system_(to_.state, to_.rates, time);
@@ -154,6 +169,9 @@ void Trajectory::accept(Method& method, double next_length) {
   per_length_ = 1 / step_length();
   if (step_length() > chatters_below_) chatters_below_ = 0;
   method.fit(from_, to_, curves_);
+  for (std::size_t i = 0; i < signs_.size(); ++i) {
+    if (!keeps_sign(i)) signs_[i] = 0;
+  }
 }
 
 // Returns the largest error as a share of what is allowed, or kNever if anything is not finite.
@@ -165,7 +183,10 @@ double Trajectory::attempt(Method& method, double length) {
   for (std::size_t i = 0; i < error_.size(); ++i) {
     if (!std::isfinite(to_.state[i] + to_.rates[i] + error_[i])) return kNever;
     const double size = std::min(std::fabs(from_.state[i]), std::fabs(to_.state[i]));
-    worst = std::max(worst, std::fabs(error_[i]) * (per_tolerance_ / (1 + size)));
+    double scale = 1 + size;
+    if (size < 1 / kSmallScale && keeps_sign(i))
+      scale = kSmallScale * size + kNegligibleError * per_tolerance_;
+    worst = std::max(worst, std::fabs(error_[i]) * (per_tolerance_ / scale));
   }
   return worst;
 }

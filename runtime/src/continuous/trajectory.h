@@ -39,6 +39,7 @@ class Trajectory {
   double attempt(Method& method, double length);
   double steadied(double proposal);
   void accept(Method& method, double next_length);
+  bool keeps_sign(std::size_t index) const { return signs_[index] * to_.state[index] > 0; }
   void survey_equations();
   void refuse_undefined() const;
 
@@ -58,6 +59,7 @@ class Trajectory {
   Point from_;
   Point to_;
   Values error_;
+  Values signs_;  // each variable at the restart, or 0 once it has passed 0
   std::vector<Curve> curves_;
   double per_length_ = 0;
   bool is_defined_ = false;  // all at the end is known to be finite

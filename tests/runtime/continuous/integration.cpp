@@ -86,6 +86,21 @@ TEST_CASE("the inlined step is Odeint's, at its end and within it") {
     CHECK(ours.at(i) == Approx(theirs[i]).epsilon(1e-9));
 }
 
+TEST_CASE("a variable far below the tolerance decays and grows at its rate") {
+  for (const Integrator integrator : {kDopri5, kStiff}) {
+    for (const auto& [start, growth] : {std::pair(1e-9, 1e9), {1e-9, 1e-2}, {1.0, 1e-12}}) {
+      Rig rig({.integrator = integrator});
+      const double sign = growth > 1 ? 1 : -1;
+      const double level = start * growth;
+      rig.x = start;
+      rig.integrate(rig.x, [&] { return sign * rig.x; });
+      rig.once([&] { return sign * rig.x > sign * level; });
+      rig.simulation.run_until(30);
+      CHECK(rig.crossings.at(0) == Approx(sign * std::log(growth)).epsilon(1e-5));
+    }
+  }
+}
+
 TEST_CASE("Euler's steps are those of the textbook") {
   Rig rig({.integrator = kEuler, .step = 0.5});
   rig.x = 1;

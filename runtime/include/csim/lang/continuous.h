@@ -30,4 +30,13 @@ requires(!std::is_arithmetic_v<std::remove_cvref_t<Left>>) Left &&
   return std::forward<Left>(left);
 }
 
+// `choose`, which is a maximum or a minimum, with a probe on its two arguments.
+template <class Choose>
+[[gnu::always_inline]] inline auto probed(Choose choose, Shape shape, LevelSide side) {
+  return [=](const auto& left, const auto& right) {
+    static_cast<void>(probe(left, shape, side) < right);
+    return choose(left, right);
+  };
+}
+
 }  // namespace csim::lang
