@@ -165,6 +165,7 @@ void Resolver::visit_lambda(const Node& lambda) {
     visit_expression(head, {is_new_name ? equals : capture.begin, capture.end});
     if (is_new_name) scopes_.add(Symbol::Kind::kVariable, equals - 1, lambda, locals);
   }
+  scopes_.declare_template_parameters(lambda, locals);
   const TokenId open = tokens_.find({behind_captures, head.span.end}, "(");
   if (open != head.span.end) scopes_.declare_parameters(lambda, tokens_.inside(open), locals);
   visit_expression(head, {behind_captures, head.span.end});

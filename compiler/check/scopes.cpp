@@ -189,8 +189,9 @@ void Scopes::declare_parameters(const Node& owner, Span parameters, Scope& scope
 }
 
 void Scopes::declare_template_parameters(const Node& owner, Scope& scope) {
-  const TokenId open = owner.span.begin + 1;
-  if (!tokens_[owner.span.begin].is("template")) return;
+  const bool is_lambda = owner.kind == Node::Kind::kLambda;
+  const TokenId open = tokens_.skip(owner.span.begin);
+  if (!is_lambda && !tokens_[owner.span.begin].is("template")) return;
   for (const Span item : tokens_.split_parameters({open + 1, tokens_.skip_angles(open) - 1})) {
     const TokenId name = tokens_.find(item, "=") - 1;
     if (name > item.begin && tokens_[name].is_name()) add(Kind::kType, name, owner, scope);

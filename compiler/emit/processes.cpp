@@ -88,10 +88,10 @@ void Emitter::process_member(const Node& node) {
   if (node.kind == kRoutine || node.kind == kRate || node.kind == kEmpty || node.kind == kAccess)
     return;
   // A process has no name in C++ by which a static field could be defined elsewhere.
-  if (node.declaration && node.declaration->is_static &&
-      tokens_.find(node.declaration->specifiers, "inline") == node.declaration->specifiers.end) {
-    out_.move_to(tokens_[node.span.begin]);
-    add(" inline ");
+  if (const Span words = node.declaration ? node.declaration->specifiers : Span{};
+      tokens_.find(words, "static") != words.end && !tokens_.mentions(words, "inline")) {
+    const TokenId word = tokens_.find(words, "static");
+    replaced_[word] = {word + 1, "static inline"};
   }
   if (stays_in_struct(tokens_, node)) return member(node);
   if (node.kind == kFunction) {

@@ -74,7 +74,8 @@ class Sieve {
     }
     const std::string_view macro = leading_word(directive.rest);
     const bool is_option = in_command_line_ && !toolchain::is_system_macro(macro);
-    if (in_own_header() && directive.name == "define") header_macros_.insert(macro);
+    if (in_own_header() && directive.name == "define" && !toolchain::is_system_macro(macro))
+      header_macros_.insert(macro);
     if (!in_model() && !(is_option && directive.name == "define")) return;
     if (directive.name == "define") {
       macros_[macro] = line;

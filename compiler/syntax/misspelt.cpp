@@ -63,7 +63,7 @@ Tokens mend_keywords(const Tokens& tokens, const Source& source, Diagnostics& di
   const auto may_be_declared = [&](std::string_view word, const Keyword& keyword) {
     const auto [entry, is_new] = declared.try_emplace(word);
     if (is_new && word != "this")
-      entry->second = stands_elsewhere(tokens, word, keyword) || has_word(source.own_headers, word);
+      entry->second = stands_elsewhere(tokens, word, keyword) || has_word(source.headers, word);
     return entry->second;
   };
   Tokens mended;

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
+#include <mutex>
 #include <optional>
 
 #include "csim/lang/core.h"
@@ -179,6 +180,8 @@ void rethrow_from(const SourcePlace& place) {
     error.locate(place);
     throw;
   } catch (...) {
+    static std::mutex mutex;  // a model's own threads may throw too
+    const std::lock_guard lock(mutex);
     model::Thrown& last = model::last_thrown();
     if (last.exception != std::current_exception()) last = {std::current_exception(), &place};
     throw;
