@@ -51,6 +51,17 @@ std::string for_undeclared(std::string_view name) {
   return advice_for_synonym(capitalised);
 }
 
+// A kept local's type is written out away from its phase, where a `using namespace` does not reach.
+bool follows_local_using(const Checked& checked, TokenId at) {
+  const Tokens& tokens = checked.model.tokens;
+  const auto is_in_type = [&](const Node* it) { return it->declaration->specifiers.contains(at); };
+  const auto has_using = [&](const Body& it) {
+    return it.block->span.contains(at) && tokens.mentions({it.block->span.begin, at}, "namespace");
+  };
+  return std::ranges::any_of(checked.waits.in_scope, is_in_type) &&
+         std::ranges::any_of(checked.names.bodies, has_using);
+}
+
 std::string for_call(const Checked& checked, TokenId name) {
   const Tokens& tokens = checked.model.tokens;
   const auto [symbol, builtin] = checked.names[name];
@@ -68,7 +79,9 @@ std::string advise(const Checked& checked, const Location& where, std::string_vi
   const Tokens& tokens = checked.model.tokens;
   const TokenId at = token_at(tokens, where);
   if (says_any(error, {"not declared", "not name a type", "not been declared", "undeclared",
-                       "unknown type name"})) {
+                       "unknown type name", "no template named"})) {
+    if (follows_local_using(checked, at))
+      return "this local is kept across a wait, so write its type with the namespace";
     const std::string_view name = leading_word(error.substr(error.find('\'') + 1));
     if (at != kNoToken || find_builtin(name) == nullptr) return for_undeclared(name);
     return "a header is plain C++; to use C-SIM's names in it, give it the ending .csim";
