@@ -8,6 +8,8 @@
 namespace csim {
 
 inline constexpr double kNever = std::numeric_limits<double>::infinity();
+// Fails every comparison.
+inline constexpr double kNoTime = std::numeric_limits<double>::quiet_NaN();
 
 struct Event : Link {
   enum class Home : std::uint8_t {
@@ -18,6 +20,7 @@ struct Event : Link {
     kFront,
     kRing,  // also once it has moved from there to the front
     kWheel,
+    kRising,
     kUnsorted,
     kHeap,
   };

@@ -9,7 +9,11 @@
 // would have to walk far in a list goes to a heap instead, so a bad tick length costs O(log n) at
 // worst until the next review, which measures the pace of events and rebuilds to suit.
 //
-// By tick: front < cursor_ <= ring < ring_end_ <= wheel. The heap may hold any.
+// Timeouts of one length come in rising order, and most are cancelled. They wait in a plain list,
+// which feeds the ring too.
+//
+// By tick: front < cursor_ <= ring < ring_end_ <= wheel, and cursor_ <= rising_. The heap may hold
+// any.
 
 #include <array>
 #include <bit>
@@ -51,16 +55,20 @@ class EventList {
       insert_by_tick(event, time);
     }
   }
+  // As insert, for an event that will probably be removed before it is due.
+  [[gnu::always_inline]] void insert_timeout(Event& event, double time) {
+    if (!(time >= rising_from_ && time < kNever)) return insert(event, time);
+    ++size_;
+    stamp(event, rising_from_ = time);
+    event.home = Event::Home::kRising;
+    rising_.push_back(event);
+  }
   // Inserts an event that has a stamp already, for now or later.
   void reinsert(Event& event) noexcept;
   // The event is in this list, or in none.
   void remove(Event& event) {
     if (event.home == Event::Home::kNone) return;
-    if (event.home == Event::Home::kRing) [[likely]] {
-      unlink_from_ring(event);
-    } else {
-      remove_elsewhere(event);
-    }
+    event.home == Event::Home::kRising ? event.unlink() : remove_elsewhere(event);
     event.home = Event::Home::kNone;
     --size_;
   }
@@ -150,16 +158,6 @@ class EventList {
     event.next_link = event.previous_link = &event;
     ring_[slot] = &event;
   }
-  // The ring's lists are circular and have no sentinel, which halves its size. An event that has
-  // moved to the front is never alone, and heads no tick that is still in use.
-  void unlink_from_ring(Event& event) {
-    if (&event.next() == &event) [[likely]] {
-      in_use_[event.slot / 64] ^= std::uint64_t{1} << (event.slot % 64);
-      return;
-    }
-    if (ring_[event.slot] == &event) ring_[event.slot] = &event.next();
-    event.unlink();
-  }
 
   // Across a call that cannot throw, g++ keeps the caller's values in registers.
   void insert_in_front(Event& event) noexcept;
@@ -168,6 +166,7 @@ class EventList {
   void insert_in_wheel(Event& event) noexcept;
   [[gnu::cold]] void set_aside(Event& event) noexcept;
   void remove_elsewhere(Event& event) noexcept;
+  void unlink_from_ring(Event& event);
   void unlink_from_wheel(const Event& event);
 
   Event* take_slowly();
@@ -177,6 +176,7 @@ class EventList {
   void refill_front() noexcept;
   void search_ring();
   void feed_ring();
+  void feed_from_rising();
 
   void push_heap(Event& event);
   void pop_heap();
@@ -217,6 +217,9 @@ class EventList {
   std::vector<Event*> wheel_;
   unsigned wheel_shift_ = 0;  // a list of the wheel spans 2^shift ticks
   std::size_t in_wheel_ = 0;
+
+  List<Event> rising_;
+  double rising_from_ = kNoTime;  // the earliest time that may be added to it
 
   // Set aside until the next take, which may rebuild anyway. Several lists overlap their cache
   // misses when they are walked.

@@ -11,7 +11,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 
 #include "csim/event.h"
 
@@ -49,7 +48,6 @@ class FewEvents {
   static constexpr unsigned kBits = 4;
   static constexpr std::uint64_t kSlot = 15;
   static constexpr std::size_t kGroup = 3;
-  static constexpr double kNoTime = std::numeric_limits<double>::quiet_NaN();
 
   [[gnu::always_inline]] std::size_t count_after(double time) const {
     const auto key = std::bit_cast<Key>(time);

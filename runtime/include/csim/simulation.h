@@ -232,7 +232,7 @@ class Simulation {
   [[gnu::always_inline]] void set_timeout(Process& process, double deadline) {
     process.cause_ = Cause::kTimeout;
     if (deadline > now()) [[likely]] {
-      return events_.insert(process.event_, deadline);
+      return events_.insert_timeout(process.event_, deadline);
     }
     if (!(deadline <= now())) fail_delay(deadline);
     enqueue_now(process);

@@ -22,7 +22,7 @@ bool entry_precedes(const Entry& a, const Entry& b) {
 
 EventList::EventList() {
   front_.next_link = front_.previous_link = &front_;
-  front_.time = std::numeric_limits<double>::quiet_NaN();
+  front_.time = kNoTime;
 }
 
 void EventList::reinsert(Event& event) noexcept {
@@ -80,8 +80,21 @@ void EventList::set_aside(Event& event) noexcept {
   gate_ = -kNever;
 }
 
+// The ring's lists are circular and have no sentinel, which halves its size. An event that has
+// moved to the front is never alone, and heads no tick that is still in use.
+inline void EventList::unlink_from_ring(Event& event) {
+  if (&event.next() == &event) [[likely]] {
+    in_use_[event.slot / 64] ^= std::uint64_t{1} << (event.slot % 64);
+    return;
+  }
+  if (ring_[event.slot] == &event) ring_[event.slot] = &event.next();
+  event.unlink();
+}
+
 void EventList::remove_elsewhere(Event& event) noexcept {
-  if (event.home == Event::Home::kFew) {
+  if (event.home == Event::Home::kRing) {
+    unlink_from_ring(event);
+  } else if (event.home == Event::Home::kFew) {
     few_.remove(event);
   } else if (event.home == Event::Home::kWheel) {
     unlink_from_wheel(event);
@@ -195,6 +208,16 @@ void EventList::search_ring() {
   }
 }
 
+// Leaves none there that the cursor could reach before the next feed.
+void EventList::feed_from_rising() {
+  rising_from_ = static_cast<double>(feed_at_ + kLongestOverrun) / ticks_per_time_;
+  while (!rising_.empty() && rising_.front().time < rising_from_) {
+    Event& event = rising_.pop_front();
+    insert_by_tick(event, event.time);
+  }
+  if (!rising_.empty()) rising_from_ = rising_.back().time;
+}
+
 // Walks several lists of the wheel in step, so that their cache misses overlap.
 void EventList::feed_ring() {
   const std::size_t first_list = (ring_end_ >> wheel_shift_) & (wheel_.size() - 1);
@@ -202,6 +225,7 @@ void EventList::feed_ring() {
   std::fill_n(&in_use_[(ring_end_ & ring_mask_) / 64], span / 64, 0);
   set_ring_end(ring_end_ + span);
   feed_at_ += span;
+  feed_from_rising();
   if (in_wheel_ == 0) return;
 
   std::array<Event*, kListsPerFeed> walkers{};

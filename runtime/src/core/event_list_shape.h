@@ -11,6 +11,11 @@ namespace csim {
 inline constexpr std::size_t kFeedsPerRing = 4;
 inline constexpr std::size_t kListsPerFeed = 16;
 
+// A long front overlaps more cache misses, but more new events fall into it.
+inline constexpr std::size_t kMostPairsPerRefill = 8;
+// More ticks than a refill can run past the point at which the ring is fed.
+inline constexpr std::size_t kLongestOverrun = 64 * (kMostPairsPerRefill + 1);
+
 // Few events again leave the ring, once it has served long enough to pay for the move.
 inline constexpr std::size_t kFewAgain = FewEvents::kMost / 2;
 

@@ -18,8 +18,6 @@ constexpr std::uint64_t kWorthwhileAsFew = 128;  // insertions
 constexpr double kPaceTolerance = 1.7;
 constexpr std::size_t kSamples = 128;
 constexpr std::size_t kPrefetchDistance = 16;
-// A long front overlaps more cache misses, but more new events fall into it.
-constexpr std::size_t kMostPairsPerRefill = 8;
 
 struct Shape {
   std::size_t ticks_per_event;
@@ -105,6 +103,8 @@ void EventList::gather() {
     if (entry.event != nullptr) gathered_.push_back(entry.event);
   }
   heap_.clear();
+  while (!rising_.empty()) gathered_.push_back(&rising_.pop_front());
+  rising_from_ = kNoTime;
   take_unsorted([this](Event& event) { gathered_.push_back(&event); });
 }
 
@@ -165,6 +165,7 @@ void EventList::rebuild(double pace) {
     prefetch_event(gathered_[std::min(index + kPrefetchDistance, gathered_.size() - 1)]);
     insert_by_tick(*gathered_[index], gathered_[index]->time);
   }
+  feed_from_rising();
 }
 
 }  // namespace csim

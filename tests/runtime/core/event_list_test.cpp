@@ -32,7 +32,8 @@ class Pair {
   void schedule(std::size_t index, double delay) {
     const double time = list_.now() + delay;
     if (time == list_.now()) list_.move_clock(time);
-    list_.insert(events_[index], time);
+    index % 2 == 0 ? list_.insert(events_[index], time)
+                   : list_.insert_timeout(events_[index], time);
     places_[index] = sorted_.emplace(time, index);
   }
   void cancel(std::size_t index) {
@@ -97,6 +98,8 @@ const std::map<std::string, Delays> kDelays = {
     {"all equal", [](Random&, double) { return 1.0; }},
     {"all zero", [](Random&, double) { return 0.0; }},
     {"small integers", [](Random& random, double) { return static_cast<double>(random() % 5); }},
+    {"some long and equal",
+     [](Random& random, double) { return random() % 8 == 0 ? 30 : exponential(random); }},
     {"heavy tail", [](Random& random, double) { return std::exp(3 * exponential(random)); }},
     {"two scales",
      [](Random& random, double) { return exponential(random) * (random() % 100 == 0 ? 1e6 : 1); }},
