@@ -121,11 +121,11 @@ void QueuePriorities::hide(Job& job) {
 
 void QueuePriorities::hide_back(Queue& queue) {
   FarJobs::Entries back(kMostNearPriorities / 2);
-  for (auto entry = back.rbegin(); entry != back.rend(); ++entry) {
+  for (std::size_t i = back.size(); i-- > 0;) {
     Job& job = job_of(links_of(queue).back());
     index_.remove(links_of(queue), link_of(job), kRank);
     hide(job);
-    *entry = {priority(job), &job};
+    back[i] = {priority(job), &job};
   }
   if (!far_) far_ = Owned(new FarJobs);
   far_->add_ahead(std::move(back));
