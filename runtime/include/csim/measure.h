@@ -34,7 +34,7 @@ class Measure : public Statistic {
   ~Measure() override;
 
   // Adds an observation, or sets the level.
-  void add(double now, double value) {
+  void add(const double& now, double value) {
     if (path_ == Path::kSequence) [[likely]] {
       observe(now, value);
     } else if (path_ == Path::kLevel) {
@@ -74,7 +74,7 @@ class Measure : public Statistic {
   struct Distribution;
   enum class Path : char { kSequence, kLevel, kHistogram };
 
-  void observe(double now, double value) {
+  void observe(const double& now, double value) {
     values_.add_uncounted(value);
     if (--until_checkpoint_ == 0) [[unlikely]] {
       pass_checkpoint(now);

@@ -33,13 +33,15 @@ class Summary {
  public:
   void add(double value, double weight) {
     add_covered(value, weight);
-    widen(value);
+    extremes_.add(value);
   }
   // As add() with a weight of 1, for an owner that counts anyway and calls set_weight() to read.
   void add_uncounted(double value) {
     const double offset = value - centre_;
     sums_ += Pair{offset, offset * offset};
-    widen(value);
+    if (!covers(value)) [[unlikely]] {
+      extremes_.add(value);
+    }
   }
   void set_weight(double weight) { weight_ = weight; }
   // As add(), for a value that covers() has accepted.
@@ -59,24 +61,21 @@ class Summary {
   double mean_square() const;
   double variance() const;         // divides by the weight
   double sample_variance() const;  // divides by the weight less 1
-  double minimum() const { return has_data() ? least_[0] : kNoData; }
-  double maximum() const { return has_data() ? -least_[1] : kNoData; }
+  double minimum() const { return has_data() ? extremes_.least : kNoData; }
+  double maximum() const { return has_data() ? extremes_.greatest : kNoData; }
 
   // The mean of what was added since this was `earlier`, with no recentre() in between.
   double mean_since(const Summary& earlier) const {
     return centre_ + (offsets() - earlier.offsets()) / (weight_ - earlier.weight_);
   }
   // Whether `value` lies within the minimum and the maximum.
-  bool covers(double value) const { return least_[0] <= value && least_[1] <= -value; }
+  bool covers(double value) const {
+    return value >= extremes_.least && !(value > extremes_.greatest);
+  }
 
  private:
   using Pair [[gnu::vector_size(16), gnu::aligned(8)]] = double;
-  static constexpr double kAboveAll = std::numeric_limits<double>::infinity();
 
-  void widen(double value) {
-    const Pair both = {value, -value};
-    least_ = least_ < both ? least_ : both;
-  }
   double offsets() const { return sums_[0]; }
   double squares() const { return sums_[1]; }
   bool has_data() const { return weight_ > 0 && offsets() == offsets(); }
@@ -84,8 +83,8 @@ class Summary {
 
   double centre_ = 0;
   double weight_ = 0;
-  Pair sums_ = {0, 0};                   // of the offsets from the centre, and of their squares
-  Pair least_ = {kAboveAll, kAboveAll};  // of the values and of their negatives, in one instruction
+  Pair sums_ = {0, 0};  // of the offsets from the centre, and of their squares
+  Extremes extremes_;
 };
 
 // A sequence of observations, each of weight 1.
