@@ -16,6 +16,8 @@ foreach(suite IN LISTS suites)
   add_test(NAME runtime.${suite} COMMAND test_${suite})
 endforeach()
 target_link_libraries(test_model PRIVATE csim::model)
+find_package(Boost REQUIRED)
+target_link_libraries(test_continuous PRIVATE Boost::headers)
 
 foreach(compiler IN ITEMS g++ clang++)
   add_test(NAME headers.${compiler} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/headers/alone.sh ${compiler})

@@ -1,6 +1,6 @@
 #pragma once
 
-// The integration methods, each a thin cover on a stepper: Odeint's, or an InlinedStep. Choosing
+// The integration methods, each a thin cover on a stepper: Odeint's, or Dopri5. Choosing
 // the length of a step is left to Trajectory, since it must also back away from where a rate is
 // undefined.
 
@@ -65,7 +65,7 @@ std::unique_ptr<Method> make_euler();
 std::unique_ptr<Method> make_heun();
 std::unique_ptr<Method> make_rk4();
 std::unique_ptr<Method> make_adams();
-std::unique_ptr<Method> make_dopri5(const System& system);
+std::unique_ptr<Method> make_dopri5();
 std::unique_ptr<Method> make_stiff();
 
 }  // namespace csim

@@ -11,7 +11,7 @@ namespace csim {
 
 using Values = std::vector<double>;
 
-// Up to this size, loops are unrolled, and a method may be made for one size alone.
+// Up to this size, rates are called one by one.
 inline constexpr std::size_t kLargestSmallSystem = 4;
 
 // Bit for bit, so that NaN equals itself.

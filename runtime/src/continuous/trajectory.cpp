@@ -33,7 +33,7 @@ double rough_inverse_root(double x, int n) {
   return std::bit_cast<double>(kOne - (logarithm >> kFractionBits) * ((1 << kFractionBits) / n));
 }
 
-std::unique_ptr<Method> make_method(Integrator integrator, const System& system) {
+std::unique_ptr<Method> make_method(Integrator integrator) {
   switch (integrator) {
     case Integrator::kEuler:
       return make_euler();
@@ -48,7 +48,7 @@ std::unique_ptr<Method> make_method(Integrator integrator, const System& system)
     case Integrator::kDopri5:
       break;
   }
-  return make_dopri5(system);
+  return make_dopri5();
 }
 
 [[noreturn]] void refuse(const Equation& equation, const char* what, double number) {
@@ -64,8 +64,7 @@ std::unique_ptr<Method> make_method(Integrator integrator, const System& system)
 Trajectory::Trajectory(const System& system, const Integration& integration)
     : system_(system),
       per_tolerance_(1 / integration.tolerance),
-      integrator_(integration.integrator),
-      method_(make_method(integrator_, system)),
+      method_(make_method(integration.integrator)),
       error_order_(method_->error_order()),
       longest_(integration.step > 0 ? integration.step
                : is_adaptive()      ? kNever
@@ -78,9 +77,6 @@ void Trajectory::restart(double time) {
   if (is_adaptive() && step_length() > 0) next_length_ = std::min(next_length_, step_length());
   const std::size_t size = system_.size();
   for (Values* values : {&from_.state, &from_.rates, &to_.rates, &error_}) values->resize(size);
-  if (size != curves_.size() && std::min(size, curves_.size()) <= kMostInlinedVariables) {
-    method_ = make_method(integrator_, system_);
-  }
   curves_.resize(size);
   survey_equations();
   is_defined_ = false;

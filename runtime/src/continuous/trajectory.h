@@ -45,7 +45,6 @@ class Trajectory {
 
   System system_;
   double per_tolerance_;
-  Integrator integrator_;
   std::unique_ptr<Method> method_;
   std::unique_ptr<Method> last_resort_ = make_euler();
   int error_order_;

@@ -1,10 +1,12 @@
 #include <doctest/doctest.h>
 
 #include <array>
+#include <boost/numeric/odeint/stepper/runge_kutta_dopri5.hpp>
 #include <cmath>
 #include <numbers>
 
 #include "../error_of.h"
+#include "continuous/method.h"
 #include "rig.h"
 
 namespace {
@@ -63,27 +65,43 @@ double second_rate(csim::Process* /*owner*/) {
   return 1 - inlined_rig->x * inlined_rig->x * inlined_rig->x;
 }
 
-TEST_CASE("the inlined step is Odeint's, at its end and within it") {
-  const auto states = [](bool is_inlined) {
-    Rig rig({.tolerance = 1e-4});
-    inlined_rig = &rig;
-    auto& state = rig.simulation.layer<csim::ContinuousState>();
-    state.add({&rig.x, first_rate, "x"});
-    state.add({&rig.y, second_rate, "y"});
-    if (is_inlined) {
-      state.use_in_common(csim::inlined_step<csim::InlinedVariable<first_of, first_rate>,
-                                             csim::InlinedVariable<second_of, second_rate>>());
-    }
-    std::vector<double> seen;
-    rig.every(0.1, [&] { seen.insert(seen.end(), {rig.x, rig.y}); });
-    rig.simulation.run_until(3);
-    return seen;
+TEST_CASE("the Dormand-Prince step is Odeint's, at its end and within it") {
+  using Pair = std::array<double, 2>;
+  Rig rig;
+  inlined_rig = &rig;
+  const auto system = [](const Pair& at, Pair& rates, double time) {
+    rates = {at[1] * std::cos(time), 1 - at[0] * at[0] * at[0]};
   };
-  const std::vector<double> ours = states(true);
-  const std::vector<double> theirs = states(false);
-  CHECK(ours != theirs);  // in the last bits, or it has not been used
-  for (std::size_t i = 0; i < theirs.size(); ++i)
-    CHECK(ours.at(i) == Approx(theirs[i]).epsilon(1e-9));
+  const Pair start{0.3, -0.7};
+  Pair start_rates{};
+  system(start, start_rates, 1);
+
+  Pair end{};
+  Pair end_rates{};
+  Pair errors{};
+  Pair middle{};
+  boost::numeric::odeint::runge_kutta_dopri5<Pair> theirs;
+  theirs.do_step(system, start, start_rates, 1.0, end, end_rates, 0.5, errors);
+  theirs.calc_state(1.25, middle, start, start_rates, 1.0, end, end_rates, 1.5);
+
+  const csim::Point from{1, {start[0], start[1]}, {start_rates[0], start_rates[1]}};
+  csim::Point to = from;
+  to.time = 1.5;
+  Pair our_errors{};
+  Pair humps{};
+  csim::inlined_step<csim::InlinedVariable<first_of, first_rate>,
+                     csim::InlinedVariable<second_of, second_rate>>()
+      .take(rig.simulation, nullptr,
+            {from.time, to.time, from.state.data(), from.rates.data(), to.state.data(),
+             to.rates.data(), our_errors.data(), humps.data()});
+  for (std::size_t i = 0; i < start.size(); ++i) {
+    csim::Curve curve = cubic_through(from, to, i);
+    curve.hump = humps[i];
+    CHECK(to.state[i] == Approx(end[i]).epsilon(1e-13));
+    CHECK(to.rates[i] == Approx(end_rates[i]).epsilon(1e-13));
+    CHECK(our_errors[i] / errors[i] == Approx(1).epsilon(1e-8));
+    CHECK(curve.at(0.5) == Approx(middle[i]).epsilon(1e-13));
+  }
 }
 
 TEST_CASE("a variable far below the tolerance decays and grows at its rate") {
