@@ -128,25 +128,30 @@ std::string help_text(const Token& last) {
   return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
 }
 
-bool has_only_literals(const Tokens& tokens, Span span) {
+// Whether it has only literals, operators and such `words`.
+bool is_plain(const Tokens& tokens, Span span, const std::unordered_set<std::string_view>& words) {
   for (TokenId at = span.begin; at < span.end; ++at) {
     const Token& token = tokens[at];
+    if (words.contains(token.text)) continue;
     const bool has_suffix = token.kind == Token::Kind::kLiteral
                                 ? is_word_character(token.text.back())
                                 : token.text.find('_') != std::string_view::npos;
-    if (has_suffix || (token.is_word() && !token.is_any({"true", "false"}))) return false;
+    if (has_suffix || token.is_word()) return false;
   }
   return true;
 }
 
 void add_parameters(Lowered& lowered) {
   const Tokens& tokens = lowered.checked.model.tokens;
+  std::unordered_set<std::string_view> plain_words{"true", "false"};
   for (const Node& item : lowered.checked.model.items) {
     if (item.kind != kParameter) continue;
     for (const Declarator& it : item.declaration->declarators) {
+      const bool has_plain_default = is_plain(tokens, it.initialiser, plain_words);
+      if (has_plain_default) plain_words.insert(tokens[it.name].text);
       lowered.parameters.push_back({parameter_type(tokens, *item.declaration), tokens[it.name].text,
                                     tokens.text(it.initialiser), help_text(tokens[it.end]), &it,
-                                    has_only_literals(tokens, it.initialiser)});
+                                    has_plain_default});
     }
   }
 }

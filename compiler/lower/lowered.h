@@ -58,7 +58,8 @@ struct Parameter {
   std::string default_text;
   std::string help;
   const Declarator* declarator;
-  // It needs nothing of the model, and so gets its value before any global that may read it.
+  // It needs nothing of the model but such parameters, and so gets its value before any global that
+  // may read it.
   bool has_plain_default;
 };
 
