@@ -31,6 +31,8 @@ constexpr std::pair<const char*, const char*> kRewrites[] = {
     {R"(\b(struct )?csim_(Job|Queue)\b)", "$2Data"},
     {R"(^(jump to label 'csim_(state_|try_)?\d.*))",
      "a local above this line cannot be kept across a wait; give it a plainer declaration"},
+    {R"(^(jump to (case )?label|cannot jump from (switch|this goto) statement to).*)",
+     "a jump passes over the declaration of a local; put braces around the statements that use it"},
     {R"(\bcsim_(in_|frame_|routine_)?\d+_(\w+?)(_type)?\b)", "$2"},
     {R"(\b(struct )?csim_((process|machine|start|routine|frame)_)?(\w+))", "$4"},
     {R"('using (\w+) = class \1')", "'$1'"},
