@@ -15,8 +15,15 @@ namespace {
 
 using enum Node::Kind;
 
-TokenId variable_of(const Tokens& tokens, const Node& rate) {
-  return rate[0].span.begin + (tokens[rate[0].span.begin].is("THIS") ? 1 : 0);
+// A pointer or a reference that outlasts a call, and may be to a continuous variable.
+bool may_be_alias(const Tokens& tokens, const Symbol& symbol) {
+  if (symbol.kind != Symbol::Kind::kVariable || symbol.home == Symbol::Home::kLocal ||
+      symbol.declaration == nullptr) {
+    return false;
+  }
+  const Span type = symbol.declaration->specifiers;
+  return (symbol.declarator->is_pointer || symbol.declarator->is_reference) &&
+         (tokens.mentions(type, "double") || tokens.mentions(type, "auto"));
 }
 
 bool is_continuous(const Meaning& meaning) {
@@ -27,7 +34,8 @@ bool is_continuous(const Meaning& meaning) {
 // Where only C++ knows what a name means, as in an overload or behind `->`, its spelling counts.
 bool names_flow(const Tokens& tokens, const Names& names, const Flows& flows, Span span) {
   for (TokenId at = span.begin; at < span.end; ++at) {
-    const bool is_discrete = names[at].is(Symbol::Kind::kVariable) && !is_continuous(names[at]);
+    const bool is_discrete = names[at].is(Symbol::Kind::kVariable) && !is_continuous(names[at]) &&
+                             !may_be_alias(tokens, *names[at].symbol);
     if (!is_discrete && flows.names.contains(tokens[at].text)) return true;
   }
   return false;
@@ -53,7 +61,7 @@ class FlowChecker : Rule {
   void check_rate(const Node& node, const Process* process) {
     check_no_effects(checked_, node[1], diag::kBadRate, diagnostics_);
     const Span target = node[0].span;
-    const TokenId name = variable_of(tokens_, node);
+    const TokenId name = variable_of_rate(tokens_, node);
     const std::string text = tokens_.text(target);
     if (!is_continuous(names_[name])) {
       return report(diag::kBadRate, target.begin, fmt::format("'{}' is not continuous", text),
@@ -111,13 +119,21 @@ class FlowChecker : Rule {
 
 }  // namespace
 
+TokenId variable_of_rate(const Tokens& tokens, const Node& rate) {
+  return rate[0].span.begin + (tokens[rate[0].span.begin].is("THIS") ? 1 : 0);
+}
+
 Flows find_flows(const Model& model, const Names& names) {
   Flows flows;
   for_each_member(model, [&](const Node& node, const Process* process) {
     if (node.kind != kRate) return;
     flows.rates.push_back({&node, process});
-    flows.names.insert(model.tokens[variable_of(model.tokens, node)].text);
+    flows.names.insert(model.tokens[variable_of_rate(model.tokens, node)].text);
   });
+  if (flows.rates.empty()) return flows;
+  for (const Symbol& symbol : names.symbols) {
+    if (may_be_alias(model.tokens, symbol)) flows.names.insert(model.tokens[symbol.token].text);
+  }
   for (std::size_t known = 0; std::exchange(known, flows.names.size()) != flows.names.size();) {
     for (const Body& body : names.bodies) {
       if (body.kind != Body::Kind::kFunction || body.definition->name == kNoToken) continue;

@@ -17,9 +17,13 @@ struct Flows {
   };
 
   std::vector<Rate> rates;
-  // Variables that have a rate, and the functions that name one of these or of those.
+  // Variables that have a rate, pointers and references that may lead to one, and the functions
+  // that name any of these, or each other.
   std::unordered_set<std::string_view> names;
 };
+
+// The `x` of `Rate(THIS x[0])`.
+TokenId variable_of_rate(const Tokens& tokens, const Node& rate);
 
 Flows find_flows(const Model& model, const Names& names);
 

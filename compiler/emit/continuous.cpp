@@ -88,10 +88,9 @@ std::string Emitter::catch_up(const Process* process) const {
 }
 
 void Emitter::equation(const Node& rate) {
-  Span variable = rate[0].span;
+  const Span variable{variable_of_rate(tokens_, rate), rate[0].span.end};
   const char* const owner = context_.in_struct ? "this" : "nullptr";
   add("{{&csim_value_{}({})", rate.span.begin, owner);
-  if (tokens_[variable.begin].is("THIS")) ++variable.begin;
   add(", csim_rate_{}, {}, {}, &csim_places[{}]", rate.span.begin,
       string_literal(tokens_.text(variable)), owner, place(rate.span.begin));
   context_.in_struct ? add(", csim::same_rates<csim_rate_{}>", rate.span.begin)

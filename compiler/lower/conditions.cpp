@@ -157,7 +157,11 @@ class ConditionReader {
 
   // C++ decides whether `a.b` is small and plain enough to copy, and polls if it is not.
   bool copy_global(TokenId at, const Symbol& symbol) {
-    if (symbol.node->kind == Node::Kind::kContinuous) return false;
+    // A copy is compared only at steps, and continuous state changes in between.
+    if (symbol.node->kind == Node::Kind::kContinuous ||
+        (uses_.may_alias_flow() && !uses_.shape_of(symbol))) {
+      return false;
+    }
     CopiedGlobal copy{{at, at + 1}};
     for (; tokens_[copy.path.end].is(".") && tokens_[copy.path.end + 1].is_name() &&
            !tokens_[copy.path.end + 2].is("(");

@@ -84,6 +84,7 @@ VariableUses::VariableUses(const Checked& checked, bool is_whole_program)
     return of_classes.contains(entry.first) || entry.first == "first" || entry.first == "second" ||
            find_member(entry.first) != nullptr || is_in_own_headers(entry.first);
   });
+  may_alias_flow_ = finds_flow_alias();
 }
 
 // An alias of a reference, an operator or a converting constructor binds one out of sight.
@@ -100,6 +101,30 @@ bool VariableUses::finds_hidden_references() const {
   };
   return occurrences_.contains("reference_wrapper") || takes_reference_.contains("operator") ||
          std::ranges::any_of(names_.symbols, converts);
+}
+
+bool VariableUses::finds_flow_alias() const {
+  std::unordered_set<TokenId> rate_targets;
+  for (const Flows::Rate& rate : checked_.flows.rates) {
+    rate_targets.insert(variable_of_rate(tokens_, *rate.node));
+  }
+  return std::ranges::any_of(names_.symbols, [&](const Symbol& symbol) {
+    if (symbol.kind != Kind::kVariable || symbol.node->kind != Node::Kind::kContinuous)
+      return false;
+    const std::string_view name = tokens_[symbol.token].text;
+    const auto leaks = [&](TokenId at) {
+      return !rate_targets.contains(at) && may_mean(at, symbol) &&
+             use_at(at, {subscripts_of(symbol)}) == Use::kLeak;
+    };
+    return !is_whole_program_ || is_in_own_headers(name) ||
+           std::ranges::any_of(occurrences_.at(name), leaks);
+  });
+}
+
+int VariableUses::subscripts_of(const Symbol& variable) const {
+  int count = 0;
+  for (TokenId at = variable.token + 1; tokens_[at].is("["); at = tokens_.skip(at)) ++count;
+  return count;
 }
 
 bool VariableUses::is_in_own_headers(std::string_view name) const {
@@ -165,8 +190,7 @@ std::optional<PlainShape> VariableUses::shape_of(const Symbol& variable) const {
       variable.declarator->is_reference || variable.node->kind == Node::Kind::kContinuous) {
     return std::nullopt;
   }
-  PlainShape shape;
-  for (TokenId at = variable.token + 1; tokens_[at].is("["); at = tokens_.skip(at)) ++shape.depth;
+  PlainShape shape{subscripts_of(variable)};
   const bool is_parameter = variable.node->kind != Node::Kind::kSimple;
   if (is_parameter && shape.depth > 0) return std::nullopt;  // it is a pointer
 

@@ -27,6 +27,8 @@ class VariableUses {
   // The tokens that name it in a write, or nothing if it may be written without being named.
   // For a local, only the writes in lambdas matter, and those count as leaks.
   const std::optional<std::vector<TokenId>>& writes(const Symbol& variable);
+  // Whether a pointer or a reference may lead to a continuous variable.
+  bool may_alias_flow() const { return may_alias_flow_; }
   // The fields of that name of processes, jobs and queues, if `->name` can mean nothing else.
   const std::vector<const Symbol*>& fields_named(std::string_view name) const;
   // The definitions that a call by that name may run, or none if there may be others, or arguments
@@ -37,6 +39,8 @@ class VariableUses {
   enum class Use { kRead, kWrite, kLeak };
 
   bool finds_hidden_references() const;
+  bool finds_flow_alias() const;
+  int subscripts_of(const Symbol& variable) const;
   bool is_in_own_headers(std::string_view name) const;
   bool is_plain_type_part(TokenId at) const;
   bool is_field(const Symbol& symbol) const;
@@ -66,6 +70,7 @@ class VariableUses {
   std::vector<bool> in_lambda_;                           // by token
   std::vector<bool> returns_reference_;
   bool hides_references_ = false;
+  bool may_alias_flow_ = false;
   bool is_whole_program_;
   std::unordered_map<const Symbol*, std::optional<std::vector<TokenId>>> known_writes_;
 };
