@@ -26,7 +26,7 @@ class ConditionReader {
 
   void add_to(Lowered& lowered) && {
     const Span span = site_[0].span;
-    if (!read(span)) return;
+    if (may_read_flow(tokens_, names_, lowered.checked.flows, span) || !read(span)) return;
     is_in_function_ = true;
     for (std::size_t i = 0; i < called_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows
       if (!read(called_[i]->span)) return;
