@@ -13,8 +13,7 @@ constexpr double kFirstLength = 1e-6;
 constexpr double kMostChange = 5;
 constexpr double kSafety = 0.9;
 // A small variable that keeps its sign may be in small units, or grow again, so its error is
-// bounded relative to it. One that passes 0 may be mere rounding, which no step is short enough
-// for.
+// bounded relative to it. One that passes 0 may be mere rounding, which short steps do not help.
 constexpr double kSmallScale = 100;
 constexpr double kNegligibleError = 1e-16;
 // A rate that reads the clock may wake from rest with no sign of it, so a step is at most this

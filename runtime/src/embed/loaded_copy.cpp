@@ -105,8 +105,8 @@ void LoadedCopy::Unload::operator()(void* handle) const {
 void LoadedCopy::survey(std::span<const char> image) {
   const auto header = value_at<ElfW(Ehdr)>(image, 0);
   std::vector<ElfW(Phdr)> segments;
-  Word sealed_end =
-      0;  // the loader makes the first writable bytes read-only once they are relocated
+  // The loader makes the first writable bytes read-only once they are relocated.
+  Word sealed_end = 0;
   for (std::size_t i = 0; i < header.e_phnum; ++i) {
     const auto segment = value_at<ElfW(Phdr)>(image, header.e_phoff + i * header.e_phentsize);
     if (segment.p_type == PT_TLS) has_thread_locals_ = true;
