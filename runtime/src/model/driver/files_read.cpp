@@ -1,3 +1,6 @@
+// With it, the C library's headers would define open and openat themselves.
+#undef _FORTIFY_SOURCE
+
 #include "model/driver/files_read.h"
 
 #include <fcntl.h>
