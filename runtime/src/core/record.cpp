@@ -1,7 +1,5 @@
 #include "csim/record.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <string_view>
@@ -10,8 +8,7 @@ namespace csim {
 namespace {
 
 constexpr std::size_t kPageBytes = 4096;
-constexpr std::size_t kHugePageBytes = std::size_t{2} << 20U;
-constexpr std::size_t kLargestBlockBytes = 8 * kHugePageBytes;
+constexpr std::size_t kLargestBlockBytes = std::size_t{16} << 20U;
 // A pool formats at most this much at a time, so that unused records cost no memory traffic.
 constexpr std::size_t kBatchBytes = 2 * kPageBytes;
 constexpr std::size_t kFirstBatchRecords = 8;
@@ -20,12 +17,11 @@ std::size_t round_up(std::size_t bytes, std::size_t unit) {
   return (bytes + unit - 1) / unit * unit;
 }
 
+// Huge pages would save a tenth of a large model's time, but some virtual machines take five times
+// as long to hand them out.
 std::byte* allocate(std::size_t bytes) {
-  const bool huge = bytes % kHugePageBytes == 0;
-  void* const memory = std::aligned_alloc(huge ? kHugePageBytes : kPageBytes, bytes);
+  void* const memory = std::aligned_alloc(kPageBytes, bytes);
   if (memory == nullptr) throw std::bad_alloc();
-  // With many records, address translation would otherwise cost more than the cache misses.
-  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
   return static_cast<std::byte*>(memory);
 }
 
