@@ -72,13 +72,10 @@ inline double triangular(Stream& stream, double low, double mode, double up) {
   return value < up ? value : up;
 }
 
-double exponential_sum(Stream& stream, int count);
-double long_erlang(Stream& stream, double mean, double steps);
 inline double erlang(Stream& stream, double mean, double steps) {
-  constexpr double kMostStepsToAdd = 6;
-  const int few = 1 <= steps && steps <= kMostStepsToAdd ? static_cast<int>(steps) : 1;
-  if (few != steps || !(mean >= 0)) return long_erlang(stream, mean, steps);
-  return mean / steps * exponential_sum(stream, few);
+  require(mean >= 0 && is_positive(steps) && std::floor(steps) == steps,
+          "Erlang needs a mean of 0 or more and a whole number of steps from 1", mean, steps);
+  return mean / steps * stream.gamma(steps);
 }
 
 double log_normal(Stream& stream, double mean, double sd);

@@ -13,23 +13,19 @@ namespace csim {
 // which is accepted at once if it lies under the layer above (Marsaglia and Tsang, 2000).
 struct Ziggurat {
   static constexpr std::size_t kLayers = 1024;
-  struct Layer {
-    std::int64_t inner;  // positions below this are accepted
-    double step;         // the value of position 1
-  };
 
   static std::size_t layer_of(std::uint64_t bits) { return bits % kLayers; }
   static std::int64_t position_of(std::uint64_t bits) {
     return static_cast<std::int64_t>(bits >> 11);
   }
-  bool accepts(std::uint64_t bits) const {
-    return position_of(bits) < layers[layer_of(bits)].inner;
-  }
+  bool accepts(std::uint64_t bits) const { return position_of(bits) < inner[layer_of(bits)]; }
   double value_of(std::uint64_t bits) const {
-    return static_cast<double>(position_of(bits)) * layers[layer_of(bits)].step;
+    return static_cast<double>(position_of(bits)) * steps[layer_of(bits)];
   }
 
-  std::array<Layer, kLayers> layers;        // from the bottom, which includes the tail
+  // By layer, from the bottom, which includes the tail.
+  std::array<std::int64_t, kLayers> inner;  // positions below this are accepted
+  std::array<double, kLayers> steps;        // the value of position 1
   std::array<double, kLayers + 1> heights;  // the density at each layer's lower side
 };
 
@@ -61,11 +57,14 @@ inline double half_normal(std::uint64_t bits) {
   return kNormalZiggurat.value_of(bits);
 }
 
-// With mean 0 and standard deviation 1. Its sign is the bit between the layer and the position.
-inline double normal(std::uint64_t bits) {
+// The sign is the bit between the layer and the position.
+inline double with_sign(std::uint64_t bits, double size) {
   const std::uint64_t sign = bits / Ziggurat::kLayers << 63;
-  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(half_normal(bits)) | sign);
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | sign);
 }
+
+// With mean 0 and standard deviation 1.
+inline double normal(std::uint64_t bits) { return with_sign(bits, half_normal(bits)); }
 
 }  // namespace from_bits
 }  // namespace csim

@@ -4,19 +4,18 @@
 
 namespace csim {
 
-Stream::Stream(std::string_view key, const Seed& seed)
-    : Generator(State{}), key_(text::digest_of(key)) {
+Stream::Stream(std::string_view key, const Seed& seed) : key_(text::digest_of(key)) {
   reseed(seed);
 }
 
 void Stream::reseed(const Seed& seed) {
-  // Each step can be undone, so different inputs give different states.
-  State state = {key_, seed.seed, seed.replication, seed.salt};
-  for (std::size_t step = 1; step <= 3 * state.size(); ++step) {
-    state[step % state.size()] ^= SplitMix(state[(step - 1) % state.size()])() + step;
+  std::array<std::uint64_t, 4> words = {key_, seed.seed, seed.replication, seed.salt};
+  for (std::size_t step = 1; step <= 3 * words.size(); ++step) {
+    words[step % words.size()] ^= SplitMix(words[(step - 1) % words.size()])() + step;
   }
-  Generator::operator=(Generator(state));
+  Generator::operator=(Generator(words[0], words[1], words[2] >> 1 | 1));
   ahead_ = from_bits::exponential(bits());
+  next_gamma_.draw(*this);
 }
 
 std::uint64_t Stream::below_at_edge(std::uint64_t count, std::uint64_t drawn) noexcept {
@@ -24,7 +23,7 @@ std::uint64_t Stream::below_at_edge(std::uint64_t count, std::uint64_t drawn) no
   const std::uint64_t surplus = -count % count;
   SplitMix spare(drawn);
   while (drawn * count < surplus) drawn = spare();
-  return static_cast<std::uint64_t>(Wide{drawn} * count >> 64);
+  return static_cast<std::uint64_t>(WideWord{drawn} * count >> 64);
 }
 
 }  // namespace csim

@@ -10,20 +10,11 @@
 namespace csim::variates {
 namespace {
 
-// For a shape of 1 or more (Marsaglia and Tsang, 2000).
-double large_gamma(SplitMix& spare, double shape) {
-  const double d = shape - 1.0 / 3;
-  const double c = 1 / std::sqrt(9 * d);
-  for (;;) {
-    const double z = from_bits::normal(spare());
-    const double root = 1 + c * z;
-    if (root <= 0) continue;
-    const double v = root * root * root;
-    const double u = from_bits::unit(spare());
-    if (u < 1 - 0.0331 * (z * z) * (z * z) || std::log(u) < z * z / 2 + d * (1 - v + std::log(v))) {
-      return d * v;
-    }
-  }
+[[gnu::noinline]] void prepare_log_normal(Memo& memo, double mean, double sd) {
+  const double scv = (sd / mean) * (sd / mean);
+  require(is_positive(mean) && sd >= 0 && is_finite(scv),
+          "LogNormal needs a finite mean above 0 and a finite sd of 0 or more", mean, sd);
+  memo.keep(Memo::Owner::kLogNormal, mean, sd, std::sqrt(std::log1p(scv)));
 }
 
 // A gamma variate of scale 1, as factor * exp(exponent): for a small shape it may underflow.
@@ -32,20 +23,14 @@ struct SplitGamma {
   double exponent;
 };
 
-SplitGamma split_gamma(SplitMix& spare, double shape) {
-  if (shape >= 1) return {large_gamma(spare, shape), 0};
-  const double factor = large_gamma(spare, shape + 1);
-  return {factor, -from_bits::exponential(spare()) / shape};
+SplitGamma split_gamma(Stream& stream, double shape) {
+  const double factor = stream.gamma(shape >= 1 ? shape : shape + 1);
+  const double exponential = stream.exponential();
+  return {factor, shape >= 1 ? 0 : -exponential / shape};
 }
 
 double times_exp(double factor, double exponent) {
   return exponent == 0 ? factor : factor * std::exp(exponent);
-}
-
-double standard_gamma(Stream& stream, double shape) {
-  SplitMix spare(stream.bits());
-  const auto [factor, exponent] = split_gamma(spare, shape);
-  return times_exp(factor, exponent);
 }
 
 }  // namespace
@@ -55,29 +40,9 @@ void refuse(const char* rule, std::initializer_list<double> arguments) {
        fmt::format("{}, but got {}", rule, fmt::join(arguments.begin(), arguments.end(), ", ")));
 }
 
-double exponential_sum(Stream& stream, int count) {
-  SplitMix spare(stream.bits());
-  double sum = 0;
-  for (int step = 0; step < count; ++step) sum += from_bits::exponential(spare());
-  return sum;
-}
-
-double long_erlang(Stream& stream, double mean, double steps) {
-  require(mean >= 0 && is_positive(steps) && std::floor(steps) == steps,
-          "Erlang needs a mean of 0 or more and a whole number of steps from 1", mean, steps);
-  return mean / steps * standard_gamma(stream, steps);
-}
-
 double log_normal(Stream& stream, double mean, double sd) {
   Memo& memo = stream.memo();
-  if (memo.repeats(Memo::Owner::kLogNormal, mean, sd) == 0) {
-    const double scv = (sd / mean) * (sd / mean);
-    const bool is_valid = is_positive(mean) && sd >= 0 && is_finite(scv);
-    if (!is_valid) memo.owner = Memo::Owner::kNobody;
-    require(is_valid, "LogNormal needs a finite mean above 0 and a finite sd of 0 or more", mean,
-            sd);
-    memo.factor = std::sqrt(std::log1p(scv));
-  }
+  if (!memo.is_about(Memo::Owner::kLogNormal, mean, sd)) prepare_log_normal(memo, mean, sd);
   const double sigma = memo.factor;
   return mean * std::exp(sigma * (stream.normal() - sigma / 2));
 }
@@ -91,14 +56,14 @@ double weibull(Stream& stream, double shape, double scale) {
 double gamma(Stream& stream, double shape, double scale) {
   require(is_positive(shape) && is_positive(scale), "Gamma needs a finite shape and scale above 0",
           shape, scale);
-  return scale * standard_gamma(stream, shape);
+  const auto [factor, exponent] = split_gamma(stream, shape);
+  return scale * times_exp(factor, exponent);
 }
 
 double beta(Stream& stream, double a, double b) {
   require(is_positive(a) && is_positive(b), "Beta needs finite a and b above 0", a, b);
-  SplitMix spare(stream.bits());
-  const SplitGamma x = split_gamma(spare, a);
-  const SplitGamma y = split_gamma(spare, b);
+  const SplitGamma x = split_gamma(stream, a);
+  const SplitGamma y = split_gamma(stream, b);
   return x.factor / (x.factor + times_exp(y.factor, y.exponent - x.exponent));
 }
 

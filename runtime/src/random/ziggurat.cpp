@@ -46,7 +46,8 @@ constexpr Ziggurat build(const Base& base, double (*inverse_density)(double)) {
     const bool is_top = i + 1 == Ziggurat::kLayers;
     const double upper_side = is_top ? 1 : ziggurat.heights[i] + base.area / width;
     const double width_above = is_top ? 0 : inverse_density(upper_side);
-    ziggurat.layers[i] = {static_cast<std::int64_t>(width_above / width * 0x1p53), width * 0x1p-53};
+    ziggurat.inner[i] = static_cast<std::int64_t>(width_above / width * 0x1p53);
+    ziggurat.steps[i] = width * 0x1p-53;
     ziggurat.heights[i + 1] = upper_side;
     width = width_above;
   }

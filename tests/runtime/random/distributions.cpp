@@ -109,6 +109,13 @@ TEST_CASE("triangular, also with the mode at an end") {
   }
 }
 
+TEST_CASE("the gamma method's shortcut keeps no value that its test would drop") {
+  for (const double steps : {1, 2, 4}) {
+    check_finely([=](Stream& at) { return Erlang(at, steps, steps); },
+                 [=](double x) { return boost::math::gamma_p(steps, x); }, 0, 7 + 2 * steps);
+  }
+}
+
 TEST_CASE("gamma, Erlang and beta") {
   for (const double shape : {0.05, 0.5, 1.0, 2.5, 1e6}) {
     check_fit([=](Stream& at) { return Gamma(at, shape, 3); },

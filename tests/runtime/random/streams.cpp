@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <boost/multiprecision/cpp_int.hpp>
 #include <cmath>
 #include <functional>
 #include <set>
@@ -12,19 +13,25 @@
 using namespace csim;
 using namespace csim::lang;
 
-TEST_CASE("the generator is xoshiro256++") {
-  // Worked from the definition: rotl(1 + 4, 23) + 1, and then the state is {7, 0, 2^18 + 2, 6 *
-  // 2^45}.
-  Generator generator({1, 2, 3, 4});
-  CHECK(generator.bits() == 5 * (1ULL << 23) + 1);
-  CHECK(generator.bits() == 7 * (1ULL << 23) + 6 * (1ULL << 4) + 7);
+TEST_CASE("the generator multiplies and carries") {
+  // It stands for the congruential generator that divides by 2^64, modulo a * 2^128 - 1. Its state
+  // is that number's three digits.
+  using boost::multiprecision::cpp_int;
+  const cpp_int modulus = (cpp_int(Generator::kMultiplier) << 128) - 1;
+  const cpp_int inverse = cpp_int(Generator::kMultiplier) << 64;
+  cpp_int state = 1 + (cpp_int(2) << 64) + (cpp_int(3) << 128);
+  Generator generator(1, 2, 3);
+  for (int draw = 0; draw < 1000; ++draw) {
+    state = state * inverse % modulus;
+    REQUIRE(generator.bits() == static_cast<std::uint64_t>(state & UINT64_MAX));
+  }
 }
 
 TEST_CASE("every layer of a ziggurat has the same area and ends on the density") {
   const auto check = [](const Ziggurat& ziggurat, double (*density)(double)) {
-    const double area = ziggurat.layers[0].step * ziggurat.heights[1];
+    const double area = ziggurat.steps[0] * ziggurat.heights[1];
     for (std::size_t i = 1; i < Ziggurat::kLayers; ++i) {
-      const double step = ziggurat.layers[i].step;
+      const double step = ziggurat.steps[i];
       CHECK(std::abs(step * (ziggurat.heights[i + 1] - ziggurat.heights[i]) / area - 1) < 1e-10);
       CHECK(std::abs(density(step * 0x1p53) / ziggurat.heights[i] - 1) < 1e-14);
     }
@@ -53,12 +60,14 @@ TEST_CASE("the first draws of neighbouring replications are uncorrelated") {
   CHECK(std::abs(products) < 5 * std::sqrt(kRuns));
 }
 
-TEST_CASE("reseeding forgets the value drawn ahead") {
+TEST_CASE("reseeding forgets the values drawn ahead") {
   Stream used("a");
   NegExp(used, 1);
+  Erlang(used, 1, 2);
   used.reseed({5, 6, 7});
   Stream fresh("a", {5, 6, 7});
   CHECK(NegExp(used, 1) == NegExp(fresh, 1));
+  CHECK(Erlang(used, 1, 2) == Erlang(fresh, 1, 2));
 }
 
 TEST_CASE("a draw does not depend on the arguments of earlier draws") {
