@@ -78,6 +78,8 @@ class ClaimLine {
     Claim* const before = index_.add(claims_, claim, kRank);
     before == nullptr ? claims_.push_front(claim) : claim.link_after(*before);
   }
+  // While all have had one priority.
+  void add_unranked(Claim& claim) { claims_.push_back(claim); }
   // Among those of its priority, by arrival.
   void add_by_arrival(Claim& claim);
   void remove(Claim& claim) {

@@ -77,7 +77,7 @@ class Tie {
   friend class Process;
 
   const void* type_tag_;
-  Tie* next_ = nullptr;
+  Tie* next_;  // set when it is tied
 };
 
 // The first base of every process type. See Population for what else a type provides.
@@ -110,7 +110,9 @@ class Process : public Pooled {
   void add_last_tie(Tie& tie);
   void remove_tie(const Tie& tie) {
     Tie** link = &ties_;
-    while (*link != &tie) link = &(*link)->next_;
+    while (*link != &tie) [[unlikely]] {
+        link = &(*link)->next_;
+      }
     *link = tie.next_;
   }
   Tie* first_tie() const { return ties_; }

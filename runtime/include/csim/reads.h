@@ -38,6 +38,7 @@ class Watched {
   void note_change() {
     if (is_read_) tell_readers();
   }
+  bool is_read() const { return is_read_; }
   bool is_awaited() const;
 
  private:

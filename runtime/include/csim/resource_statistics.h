@@ -24,11 +24,9 @@ class ResourceStatistics final : public Statistic {
     ++abandoned_;
     queued_besides_ += waited;
   }
-  void show_line(double now, int length) {
-    if (is_charted_) [[unlikely]] {
-      chart_line(now, length);
-    }
-  }
+  // The line's length has changed.
+  void show_line(double now);
+  bool is_charted() const { return charted_line_.has_history(); }
 
   double utilization(double now) const;
   void clear(double now) override;
@@ -47,7 +45,6 @@ class ResourceStatistics final : public Statistic {
     return {areas_.busy + span * busy, areas_.idle + span * (idle > 0 ? idle : 0)};
   }
   double time_in_line(double now) const;
-  void chart_line(double now, int length);
 
   const Resource& resource_;
   double since_;
@@ -58,7 +55,6 @@ class ResourceStatistics final : public Statistic {
   std::int64_t abandoned_ = 0;
   double cleared_at_;
   Level charted_line_;  // fed only if the run keeps histories
-  bool is_charted_;
 };
 
 }  // namespace csim

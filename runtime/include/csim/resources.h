@@ -5,8 +5,9 @@
 // calls the first in line never fits. Units change hands in serve() itself, and the process wakes
 // later; thus no newcomer can slip in between.
 //
-// Asking, releasing and serving a patient line are inline, and take the simulation as an argument,
-// since a compiled model knows its address.
+// Asking and releasing are inline, and take the simulation as an argument, since a compiled model
+// knows its address. They are compiled twice. Behind is_plain(), the compiler drops every rare case
+// and with it the need to save registers; any other resource gets the copy that is out of line.
 
 #include <span>
 #include <string>
@@ -23,7 +24,7 @@ class Resources;
 
 enum class Discipline { kPatient, kPreemptive };
 
-// Watches all resources, and changes nothing in them.
+// Watches the resources that are made later, and changes nothing in them.
 class ResourceObserver {
  public:
   virtual void asked(Claim& claim) = 0;
@@ -65,6 +66,13 @@ class Resource final : public Pooled, private Calendar::Follower {
   friend class Resources;
   friend class ResourceStatistics;
 
+  enum Trait : std::uint8_t {
+    kPlain = 0,
+    kPreemptive = 1,
+    kShown = 2,   // in a chart, or to an observer
+    kRanked = 4,  // some request has had a priority
+  };
+
   int read(int value) const {
     watched_.note_read();
     return value;
@@ -75,12 +83,19 @@ class Resource final : public Pooled, private Calendar::Follower {
     return read(value);
   }
   bool fits(int units) const { return units <= capacity_ - in_use_; }
-  bool may_serve() const { return (fits(1) || is_preemptive_) && waiting_ > 0; }
+  bool is(Trait trait) const { return (traits_ & trait) != 0; }
+  void become(Trait trait) { traits_ = static_cast<Trait>(traits_ | trait); }
+  bool is_plain() const { return traits_ == kPlain && !watched_.is_read(); }
+  bool may_serve() const { return (fits(1) || is(kPreemptive)) && waiting_ > 0; }
   static bool can_grant_jointly(const Claim& claim);
   Claim& new_claim(Process& process, const Request& request);
-  void drop(Claim& claim, Process& process);
+  bool ask(Simulation& simulation, Claim& claim, ProcessState next);
+  bool ask_out_of_line(Claim& claim, ProcessState next);
+  void free_and_serve(Simulation& simulation, Claim& claim);
+  void drop(Claim& claim);
   Claim* holding_of(const Process& process) const;
   Claim& required_holding(const Process& process) const;
+  void announce(Claim& claim);
   void announce_change();
   void before_change(double now);
   void enter_line(Claim& claim, double now);
@@ -90,7 +105,6 @@ class Resource final : public Pooled, private Calendar::Follower {
   void merge_holdings(Claim& claim) noexcept;
   void take_back(Claim& claim, int units, double now);
   void give_up(Claim& claim);
-  void serve_after_release(Simulation& simulation);
   void serve();
   void grant(Claim& claim, int unwoken, double now);
   void grant_and_wake(Claim& claim);
@@ -111,7 +125,7 @@ class Resource final : public Pooled, private Calendar::Follower {
   int capacity_;
   int in_use_ = 0;
   int waiting_ = 0;
-  bool is_preemptive_;
+  Trait traits_;
   ClaimLine line_;
   Watched watched_;
   ResourceStatistics statistics_;
@@ -154,8 +168,14 @@ class Resources : public Layer {
   std::vector<Claim*> victims_;
 };
 
+[[gnu::always_inline]] inline void Resource::announce(Claim& claim) {
+  if (is(kShown) && layer_.observer_ != nullptr) [[unlikely]] {
+    layer_.observer_->asked(claim);
+  }
+}
+
 [[gnu::always_inline]] inline void Resource::announce_change() {
-  if (layer_.observer_ != nullptr) [[unlikely]] {
+  if (is(kShown) && layer_.observer_ != nullptr) [[unlikely]] {
     layer_.observer_->changing(*this);
   }
   watched_.note_change();
@@ -168,34 +188,34 @@ class Resources : public Layer {
 }
 
 [[gnu::always_inline]] inline void Resource::enter_line(Claim& claim, double now) {
-  line_.add(claim);
   count_in_line(claim, now);
+  is(kRanked) ? line_.add(claim) : line_.add_unranked(claim);
 }
 
 [[gnu::always_inline]] inline void Resource::count_in_line(Claim& claim, double now) {
   claim.queued_since = now;
-  statistics_.show_line(now, ++waiting_);
+  ++waiting_;
+  if (is(kShown)) [[unlikely]] {
+    statistics_.show_line(now);
+  }
 }
 
 [[gnu::always_inline]] inline void Resource::leave_line(Claim& claim, double now) {
-  line_.remove(claim);
-  statistics_.show_line(now, --waiting_);
+  is(kRanked) ? line_.remove(claim) : claim.unlink();
+  --waiting_;
+  if (is(kShown)) [[unlikely]] {
+    statistics_.show_line(now);
+  }
 }
 
 [[gnu::always_inline]] inline Claim& Resource::new_claim(Process& process, const Request& request) {
-  const bool holds_some = holding_of(process) != nullptr;
   Claim& claim = claims_.make(*this, process, request);
-  claim.may_merge = holds_some;
-  process.add_tie(claim);
-  if (layer_.observer_ != nullptr) [[unlikely]] {
-    layer_.observer_->asked(claim);
+  if (holding_of(process) != nullptr) [[unlikely]] {
+    claim.may_merge = true;
   }
+  process.add_tie(claim);
+  if (request.priority.value != 0) become(kRanked);
   return claim;
-}
-
-inline void Resource::drop(Claim& claim, Process& process) {
-  process.remove_tie(claim);
-  claims_.recycle(claim.record_header());
 }
 
 inline Claim* Resource::holding_of(const Process& process) const {
@@ -224,7 +244,7 @@ inline Claim& Resource::required_holding(const Process& process) const {
     merge_holdings(claim);
   }
   claim.stage = Claim::Stage::kHeld;
-  if (is_preemptive_) [[unlikely]] {
+  if (is(kPreemptive)) [[unlikely]] {
     holders_.add(claim);
   }
 }
@@ -241,7 +261,7 @@ inline Claim& Resource::required_holding(const Process& process) const {
   before_change(now);
   in_use_ -= units;
   claim.units -= units;
-  if (claim.units == 0 && is_preemptive_) [[unlikely]] {
+  if (claim.units == 0 && is(kPreemptive)) [[unlikely]] {
     holders_.remove(claim);
   }
 }
@@ -256,25 +276,11 @@ inline bool Resource::can_grant_jointly(const Claim& claim) {
   return obstacles == 0;
 }
 
-// As serve(), which is left the rarer cases.
-[[gnu::always_inline]] inline void Resource::serve_after_release(Simulation& simulation) {
-  while (may_serve()) {
-    Claim& first = line_.claims().front();
-    if (is_preemptive_ || first.is_joint()) [[unlikely]] {
-      return serve();
-    }
-    if (!fits(first.units)) return;
-    grant(first, first.units, simulation.now());
-    simulation.wake_last(first.process, Cause::kGrant);
-  }
-}
-
-[[gnu::always_inline]] inline bool Resource::acquire(Simulation& simulation, Process& process,
-                                                     ProcessState next, const Request& request) {
-  if (request.units.value == 0) fail_no_units();
-  keep_grants(process);
-  Claim& claim = new_claim(process, request);
-  const bool has_room = fits(request.units.value);
+[[gnu::always_inline]] inline bool Resource::ask(Simulation& simulation, Claim& claim,
+                                                 ProcessState next) {
+  Process& process = claim.process;
+  announce(claim);
+  const bool has_room = fits(claim.units);
   if (has_room && waiting_ == 0) {
     before_change(simulation.now());
     hold(claim, 0);
@@ -282,18 +288,47 @@ inline bool Resource::can_grant_jointly(const Claim& claim) {
   }
   announce_change();
   enter_line(claim, simulation.now());
-  if ((is_preemptive_ || has_room) && &line_.claims().front() == &claim) [[unlikely]] {
+  if ((is(kPreemptive) || has_room) && &line_.claims().front() == &claim) [[unlikely]] {
     return layer_.serve_or_block(claim, next);
   }
   Simulation::block(process, next);
   return true;
 }
 
+[[gnu::always_inline]] inline bool Resource::acquire(Simulation& simulation, Process& process,
+                                                     ProcessState next, const Request& request) {
+  if (request.units.value == 0) fail_no_units();
+  keep_grants(process);
+  Claim& claim = new_claim(process, request);
+  if (claim.may_merge || !is_plain()) [[unlikely]] {
+    return ask_out_of_line(claim, next);
+  }
+  return ask(simulation, claim, next);
+}
+
+// The claim has been untied. This makes the usual one grant, and leaves any other to serve().
+[[gnu::always_inline]] inline void Resource::free_and_serve(Simulation& simulation, Claim& claim) {
+  take_back(claim, claim.units, simulation.now());
+  claims_.recycle(claim.record_header());
+  if (!may_serve()) return;
+  Claim& first = line_.claims().front();
+  if (!is(kPreemptive) && !first.is_joint() && !first.may_merge && fits(first.units)) [[likely]] {
+    grant(first, first.units, simulation.now());
+    simulation.wake_last(first.process, Cause::kGrant);
+    if (!fits(1) || waiting_ == 0) [[likely]] {
+      return;
+    }
+  }
+  serve();
+}
+
 [[gnu::always_inline]] inline void Resource::release_all(Simulation& simulation, Process& process) {
   Claim& claim = required_holding(process);
-  take_back(claim, claim.units, simulation.now());
-  drop(claim, process);
-  serve_after_release(simulation);
+  process.remove_tie(claim);
+  if (!is_plain()) [[unlikely]] {
+    return claim.end(process);
+  }
+  free_and_serve(simulation, claim);
 }
 
 }  // namespace csim

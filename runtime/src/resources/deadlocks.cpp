@@ -77,7 +77,7 @@ class Deadlocks {
   // Only by a shift to come: a holder that an eviction has passed over as running stays.
   static bool can_be_evicted(const Claim& held) {
     const Claim* const first = held.resource.line_.claims().first();
-    return held.resource.is_preemptive_ && first != nullptr && first->may_evict &&
+    return held.resource.is(Resource::kPreemptive) && first != nullptr && first->may_evict &&
            first->priority > held.priority && &first->process != &held.process &&
            held.resource.highest_capacity() > held.resource.capacity_ &&
            held.resource.awaits_change();

@@ -1,41 +1,45 @@
 // Asking for several resources at once. Each gets a claim, and the claims are granted together.
-#include <algorithm>
-
+// A resource that is named twice gets one claim for both.
 #include "csim/resources.h"
 
 namespace csim {
+namespace {
 
-// A resource that is named twice gets one claim for both.
+Claim* part_for(const Resource& resource, Claim* joint) {
+  Claim* found = nullptr;
+  if (joint == nullptr) return found;
+  for_each_part(*joint, [&](Claim& part) {
+    if (&part.resource == &resource) found = &part;
+  });
+  return found;
+}
+
+}  // namespace
+
 [[gnu::flatten]] bool Resources::acquire_all(Process& process, ProcessState next,
                                              std::span<const Ref<Resource>> resources,
                                              const Request& request) {
-  const auto units_of = [&](const Resource& resource) {
-    int units = 0;
-    for (const Ref<Resource>& named : resources) {
-      units += &*named == &resource ? request.units.value : 0;
-    }
-    return units;
-  };
+  // This checks every reference before anything changes.
   int obstacles = 0;
-  for (const Ref<Resource>& named : resources) {
-    obstacles |= named->waiting_ | static_cast<int>(!named->fits(units_of(*named)));
-  }
+  for (const Ref<Resource>& named : resources) obstacles |= named->waiting_;
   keep_grants(process);
-  const double now = simulation_.now();
   Claim* first = nullptr;
-  for (auto named = resources.begin(); named != resources.end(); ++named) {
-    if (std::find(resources.begin(), named, *named) != named) continue;
-    Resource& resource = **named;
-    Claim& claim = resource.new_claim(process, request);
-    claim.units = units_of(resource);
-    claim.may_evict = false;
-    if (first == nullptr) first = &claim;
-    claim.sibling = std::exchange(first->sibling, &claim);
-    if (obstacles == 0) continue;
-    resource.announce_change();
-    resource.enter_line(claim, now);
+  for (const Ref<Resource>& named : resources) {
+    Resource& resource = *named;
+    Claim* part = part_for(resource, first);
+    if (part == nullptr) [[likely]] {
+      part = &resource.new_claim(process, request);
+      part->may_evict = false;
+      if (first == nullptr) first = part;
+      part->sibling = std::exchange(first->sibling, part);
+      resource.announce(*part);
+    } else {
+      part->units += request.units.value;
+    }
+    obstacles |= static_cast<int>(!resource.fits(part->units));
   }
   if (first == nullptr) return false;
+  const double now = simulation_.now();
   if (obstacles == 0) {
     for_each_part(*first, [&](Claim& part) {
       part.sibling = &part;
@@ -44,6 +48,10 @@ namespace csim {
     });
     return false;
   }
+  for_each_part(*first, [&](Claim& part) {
+    part.resource.announce_change();
+    part.resource.enter_line(part, now);
+  });
   if (Resource::can_grant_jointly(*first)) return serve_or_block(*first, next);
   Simulation::block(process, next);
   return true;

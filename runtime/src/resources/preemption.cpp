@@ -51,7 +51,7 @@ bool Resource::evict_for(Claim& claim) {
     take_back(*victim, units, now_);
     if (victim->preempted >= 0) {
       to_interrupt.emplace_back(victim->process, victim->preempted);
-      drop(*victim, victim->process);
+      drop(*victim);
       continue;
     }
     victim->units = units;

@@ -42,10 +42,11 @@ Resource::Resource(Resources& layer, int capacity, Calendar* calendar, Disciplin
       claims_(layer.claims_),
       now_(layer.simulation_.now()),
       capacity_(capacity),
-      is_preemptive_(discipline == Discipline::kPreemptive),
+      traits_(discipline == Discipline::kPreemptive ? kPreemptive : kPlain),
       watched_(layer.simulation_.layer<Reads>()),
       statistics_(*this),
       calendar_(calendar) {
+  if (statistics_.is_charted() || layer.observer_ != nullptr) become(kShown);
   if (calendar_ != nullptr) calendar_->add_follower(*this);
 }
 
@@ -76,14 +77,23 @@ int Resource::held_by(const Process& process) const {
   return read(claim == nullptr ? 0 : claim->units);
 }
 
+bool Resource::ask_out_of_line(Claim& claim, ProcessState next) {
+  return ask(layer_.simulation_, claim, next);
+}
+
+void Resource::drop(Claim& claim) {
+  claim.process.remove_tie(claim);
+  claims_.recycle(claim.record_header());
+}
+
 // The claim takes in the holding that its process had.
 void Resource::merge_holdings(Claim& claim) noexcept {
   if (Claim* const earlier = holding_of(claim.process)) {
     claim.units += earlier->units;
     claim.unwoken += earlier->unwoken;
     claim.arrival = std::min(claim.arrival, earlier->arrival);
-    if (is_preemptive_) holders_.remove(*earlier);
-    drop(*earlier, claim.process);
+    if (is(kPreemptive)) holders_.remove(*earlier);
+    drop(*earlier);
   }
 }
 
@@ -97,7 +107,7 @@ void Resource::merge_holdings(Claim& claim) noexcept {
   return true;
 }
 
-void Resource::serve() {
+[[gnu::noinline]] void Resource::serve() {
   while (may_serve()) {
     Claim& first = line_.claims().front();
     if (first.is_joint()) [[unlikely]] {
@@ -105,7 +115,7 @@ void Resource::serve() {
       layer_.grant_jointly(first);
     } else if (fits(first.units)) {
       grant_and_wake(first);
-    } else if (!is_preemptive_ || !first.may_evict || !evict_for(first)) {
+    } else if (!is(kPreemptive) || !first.may_evict || !evict_for(first)) {
       break;
     }
   }
@@ -145,7 +155,7 @@ void Resource::release(Process& process, Units units) {
                                  process.process_name(), units.value, name(), claim.units));
   }
   take_back(claim, units.value, now_);
-  if (claim.units == 0) drop(claim, claim.process);
+  if (claim.units == 0) drop(claim);
   serve();
 }
 
@@ -160,7 +170,7 @@ void Resource::give_up(Claim& claim) {
     leave_line(claim, now_);
     statistics_.count_abandoned(now_ - claim.queued_since);
   }
-  drop(claim, claim.process);
+  drop(claim);
 }
 
 // Gives up for all of the process's claims at once, so that serving one line cannot grant another.
@@ -188,10 +198,7 @@ bool Claim::withdraw(Process& /*process*/, Withdrawal why) {
 }
 
 [[gnu::flatten]] void Claim::end(Process& /*process*/) {
-  Resource& held = resource;
-  held.take_back(*this, units, held.now_);
-  held.claims_.recycle(record_header());
-  held.serve_after_release(held.layer_.simulation_);
+  resource.free_and_serve(resource.layer_.simulation_, *this);
 }
 
 void Resource::set_capacity(Units capacity) {

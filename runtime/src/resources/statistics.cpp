@@ -11,10 +11,11 @@ ResourceStatistics::ResourceStatistics(Resource& resource)
       cleared_at_(since_),
       charted_line_(since_) {
   show_level(charted_line_);
-  is_charted_ = charted_line_.has_history();
 }
 
-void ResourceStatistics::chart_line(double now, int length) { charted_line_.set(now, length); }
+void ResourceStatistics::show_line(double now) {
+  if (is_charted()) charted_line_.set(now, resource_.waiting_);
+}
 
 double ResourceStatistics::utilization(double now) const {
   const Areas areas = areas_at(now, resource_.in_use_, resource_.capacity_);
