@@ -273,6 +273,7 @@ void Emitter::dispatch() {
   }
   line("static bool csim_prepare() {{");
   line("  csim::lang::simulation.use_for_inboxes<csim_Queue>();");
+  if (has_waiters_) line("  csim::lang::prepare_conditions();");
   if (catches_up() && !is_classic_run_) line("  csim::lang::continuous_state().allow_lag();");
   line("  return true;");
   line("}}");

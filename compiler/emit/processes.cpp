@@ -37,8 +37,7 @@ void Emitter::data_struct(Node::Kind kind) {
   line("  csim_{}() {{}}", kind == kJobData ? "Job" : "Queue");
   write_barrier_member();
   if (kind == kQueueData && !lowered_.watched_lengths.empty()) {
-    line(
-        "  int csim_watched_length() {{ return csim::lang::conditions().watched_length(*this); }}");
+    line("  int csim_watched_length() {{ return csim::lang::watched_length(*this); }}");
   }
   for (const Node& block : model_.items) {
     if (block.kind != kind) continue;

@@ -36,7 +36,7 @@ void Emitter::quiet_function() {
     }
     line("  }}");
   }
-  line("  return csim::lang::layer<csim::Reads>().stale == 0;");
+  line("  return csim::lang::reads().stale == 0;");
   line("}}");
 }
 

@@ -61,6 +61,7 @@ class Calendar final : public Alarm {
   Calendar(Simulation& simulation, std::vector<Point> points, double period);
 
   double change_time() const;
+  double delay_beyond_change(double amount, double to_change) const;
   void pass_change();
   void set_alarm();
 

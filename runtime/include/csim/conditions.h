@@ -195,11 +195,8 @@ class Conditions : public Layer {
   static void touch(Process& process) {
     if (auto* const waiter = process.find_tie<Waiter>()) waiter->touch();
   }
-  // The queue's length, for a condition that is not polled.
-  int watched_length(Queue& queue) {
-    if (reads_.reading != 0) note_length_read(queue);
-    return queue.length();
-  }
+  // The condition that is being tested depends on the queue's length.
+  void note_length_read(Queue& queue);
 
   // For a Flow. Whether anyone waits for it.
   bool awaits_flow() const;
@@ -222,7 +219,6 @@ class Conditions : public Layer {
   void wait_at(Queue& queue, Process& process, ProcessState next);
   JobWaiters& waiters_at(Queue& queue);
   bool holds(Waiter& waiter);
-  void note_length_read(Queue& queue);
   Waiter* first_touched();
   void drop_first_touched();
   Waiter* first_untested(Waiter* rival, std::uint64_t stale);

@@ -47,7 +47,7 @@ class EventList {
   }
   // `time` is after now, or may_be_tied() holds. An event at kNever is never taken.
   [[gnu::always_inline]] void insert(Event& event, double time) {
-    if (const std::size_t others = size_++; others < few_up_to_) {
+    if (const std::size_t others = entered_++; others < few_up_to_) {
       few_.insert(event, time, others);
       stamp(event, time);  // last, so that the comparison in is_next() serves for both
     } else {
@@ -58,7 +58,7 @@ class EventList {
   // As insert, for an event that will probably be removed before it is due.
   [[gnu::always_inline]] void insert_timeout(Event& event, double time) {
     if (!(time >= rising_from_ && time < kNever)) return insert(event, time);
-    ++size_;
+    ++entered_;
     stamp(event, rising_from_ = time);
     event.home = Event::Home::kRising;
     rising_.push_back(event);
@@ -70,13 +70,12 @@ class EventList {
     if (event.home == Event::Home::kNone) return;
     event.home == Event::Home::kRising ? event.unlink() : remove_elsewhere(event);
     event.home = Event::Home::kNone;
-    --size_;
+    --entered_;
   }
 
   // True only if an event at `time`, which is after now, would be the very next one taken.
   [[gnu::always_inline]] bool is_next(double time) const {
-    if (few_.first_time() <= time) return false;
-    return (few_up_to_ != 0 || time < front_.next().time) && time <= gate_;
+    return !(few_.first_time() <= time) && time < front_.next().time && time <= gate_;
   }
   // Stands for inserting and taking an event that is_next().
   void skip_to(double time) {
@@ -124,13 +123,14 @@ class EventList {
     few_.pop_first();
     tied_ = few_.first_time() <= time;
     finish_taking(event, time);
+    --entered_;
     return &event;
   }
   void finish_taking(Event& event, double time) {
     event.home = Event::Home::kNone;
     now_ = time;
-    --size_;
   }
+  std::size_t size() const { return entered_ - taken_; }
   void update_gate() { gate_ = !has_unsorted_ && heap_.empty() ? horizon_ : -kNever; }
 
   std::uint64_t tick_of(double time) const {
@@ -197,12 +197,13 @@ class EventList {
   double gate_ = 0;  // the horizon, or -kNever while the front alone cannot tell what is first
   double now_ = 0;
   std::uint64_t stamps_ = 0;
-  std::size_t size_ = 0;
+  std::size_t entered_ = 0;                      // the events in the list, and `taken_`
   std::size_t few_up_to_ = FewEvents().width();  // 0 while they are many
-  std::size_t taken_ = 0;                        // since the last review
+  std::size_t taken_ = 0;                        // of many, since the last review
   bool tied_ = false;
   FewEvents few_;
-  Event front_;  // the sentinel, whose time is NaN and thus ends every search
+  // The sentinel. Its time is NaN, which ends every search, or kNever while the events are few.
+  Event front_;
 
   double ticks_per_time_ = 1;
   std::uint64_t cursor_ = 0;

@@ -144,7 +144,7 @@ class Simulation {
       delay_diverted(process, delay);
       return false;
     }
-    if (ready_.empty() && events_.is_next(time) && unwatched_steps_ != 0) {
+    if (events_.is_next(time) && ready_.empty() && unwatched_steps_ != 0) {
       events_.skip_to(time);
       steps_at_this_time_ = 0;
       return true;

@@ -108,9 +108,13 @@ bool Calendar::awaited() {
 }
 
 double Calendar::delay_until(double amount) const {
-  if (lowest_ < 0) refuse(fmt::format("that is used as a rate has the value {}", lowest_));
   const double to_change = change_time() - simulation_.now();
-  if (value_ > 0 && amount < value_ * to_change) return amount / value_;
+  if (lowest_ >= 0 && value_ > 0 && amount < value_ * to_change) return amount / value_;
+  return delay_beyond_change(amount, to_change);
+}
+
+[[gnu::noinline]] double Calendar::delay_beyond_change(double amount, double to_change) const {
+  if (lowest_ < 0) refuse(fmt::format("that is used as a rate has the value {}", lowest_));
   if (to_change == kNever) return kNever;
 
   double area = areas_[next_] + (amount - value_ * to_change);

@@ -22,12 +22,12 @@ bool entry_precedes(const Entry& a, const Entry& b) {
 
 EventList::EventList() {
   front_.next_link = front_.previous_link = &front_;
-  front_.time = kNoTime;
+  front_.time = kNever;
 }
 
 void EventList::reinsert(Event& event) noexcept {
   tied_ = tied_ || event.time == now_;
-  ++size_ <= few_up_to_ ? few_.insert_by_order(event) : insert_by_tick(event, event.time);
+  ++entered_ <= few_up_to_ ? few_.insert_by_order(event) : insert_by_tick(event, event.time);
 }
 
 void EventList::insert_in_front(Event& event) noexcept {
@@ -71,7 +71,7 @@ void EventList::insert_in_wheel(Event& event) noexcept {
 void EventList::set_aside(Event& event) noexcept {
   if (event.time == kNever) {
     event.home = Event::Home::kNone;
-    --size_;
+    --entered_;
     return;
   }
   event.home = Event::Home::kUnsorted;
@@ -157,7 +157,7 @@ Event* EventList::first() {
         return in_heap;
       }
     }
-    if (&front_.next() != &front_ || size_ == 0 || few_up_to_ != 0) break;
+    if (&front_.next() != &front_ || size() == 0 || few_up_to_ != 0) break;
     cursor_ < feed_at_ ? search_ring() : feed_ring();
   }
   return &front_.next() == &front_ ? few_.first() : &front_.next();

@@ -20,7 +20,7 @@ inline constexpr std::size_t kLongestOverrun = 64 * (kMostPairsPerRefill + 1);
 inline constexpr std::size_t kFewAgain = FewEvents::kMost / 2;
 
 inline bool EventList::has_thinned_out() const {
-  return size_ <= kFewAgain && taken_ >= shortest_stay_;
+  return size() <= kFewAgain && taken_ >= shortest_stay_;
 }
 
 template <class Visit>

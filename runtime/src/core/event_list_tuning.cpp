@@ -46,23 +46,24 @@ void EventList::outgrow_few(Event& event) {
   shortest_stay_ =
       std::clamp(is_soon ? 4 * shortest_stay_ : shortest_stay_ / 2, kShortestStay, kShortestReview);
   few_up_to_ = 0;
+  front_.time = kNoTime;
   for (; few_.first() != nullptr; few_.pop_first()) set_aside(*few_.first());
   set_aside(event);
 }
 
 void EventList::review() {
-  const bool outgrown = size_ > 4 * planned_size_ || planned_size_ == 0;
-  const bool wasteful = wasted_ > 2 * (taken_ + size_) + kShortestReview;
-  const bool due = taken_ >= std::max(kShortestReview, size_);
+  const bool outgrown = size() > 4 * planned_size_ || planned_size_ == 0;
+  const bool wasteful = wasted_ > 2 * (taken_ + size()) + kShortestReview;
+  const bool due = taken_ >= std::max(kShortestReview, size());
   if (!outgrown && !wasteful && !due && !has_thinned_out()) return;
 
   const double measured = (now_ - reviewed_at_) / static_cast<double>(taken_);
   const bool trusted = due && !wasteful && measured > 0;
   const bool off_pace =
       trusted && (measured > pace_ * kPaceTolerance || measured < pace_ / kPaceTolerance);
-  const bool shrunk = size_ < planned_size_ / 4 || size_ <= kFewAgain;
+  const bool shrunk = size() < planned_size_ / 4 || size() <= kFewAgain;
   reviewed_at_ = now_;
-  taken_ = 0;
+  entered_ -= std::exchange(taken_, 0);
   if (outgrown || wasteful || off_pace || shrunk) {
     gather();
     rebuild(trusted && !outgrown ? measured : pace_of_gathered());
@@ -72,7 +73,7 @@ void EventList::review() {
 
 void EventList::gather() {
   gathered_.clear();
-  gathered_.reserve(size_);
+  gathered_.reserve(size());
   while (&front_.next() != &front_) {
     Event& event = front_.next();
     event.unlink();
@@ -116,30 +117,31 @@ double EventList::pace_of_gathered() const {
     times[sample] = gathered_[sample * gathered_.size() / count]->time;
   }
   std::sort(times.begin(), times.begin() + static_cast<std::ptrdiff_t>(count));
-  const double events_per_sample = static_cast<double>(size_) / static_cast<double>(count);
+  const double events_per_sample = static_cast<double>(size()) / static_cast<double>(count);
   for (std::size_t sample = count / 4; sample < count; ++sample) {
     const double span = times[sample] - times[0];
     if (span > 0) return span / (static_cast<double>(sample) * events_per_sample);
   }
-  return count > 0 && times[0] > now_ ? (times[0] - now_) / static_cast<double>(size_) : pace_;
+  return count > 0 && times[0] > now_ ? (times[0] - now_) / static_cast<double>(size()) : pace_;
 }
 
 void EventList::rebuild(double pace) {
-  if (size_ <= kFewAgain) {
+  if (size() <= kFewAgain) {
     few_ = {};
+    front_.time = kNever;
     few_since_ = stamps_;
     few_up_to_ = few_.width();
     feed_at_ = cursor_ = planned_size_ = 0;
     set_ring_end(0);
-    size_ = 0;
+    entered_ = 0;
     for (Event* const event : gathered_) reinsert(*event);
     return;
   }
   double earliest = kNever;
   for (const Event* const event : gathered_) earliest = std::min(earliest, event->time);
 
-  const Shape shape = shape_for(size_);
-  planned_size_ = size_;
+  const Shape shape = shape_for(size());
+  planned_size_ = size();
   pace_ = pace;
   reviewed_at_ = earliest;  // the leap to it says nothing about the pace behind it
   // Ticks must be finite, and need not be finer than a double can tell times apart.
@@ -152,13 +154,13 @@ void EventList::rebuild(double pace) {
   in_use_.assign(shape.ring_ticks / 64, 0);
   ring_mask_ = shape.ring_ticks - 1;
   cursor_ = tick_of(earliest);
-  pairs_per_refill_ = std::min(size_ / 48, kMostPairsPerRefill);
+  pairs_per_refill_ = std::min(size() / 48, kMostPairsPerRefill);
   feed_at_ = (cursor_ / feed_ticks + 1) * feed_ticks;
   set_ring_end(feed_at_ + (kFeedsPerRing - 1) * feed_ticks);
 
   // Each turn of the wheel passes over the events beyond it, so it spans many mean delays.
   wheel_shift_ = std::countr_zero(feed_ticks / kListsPerFeed);
-  const auto wheel_ticks = 8 * size_ * shape.ticks_per_event;
+  const auto wheel_ticks = 8 * size() * shape.ticks_per_event;
   wheel_.resize(std::bit_ceil(std::max(16 * kListsPerFeed, wheel_ticks >> wheel_shift_)));
 
   for (std::size_t index = 0; index < gathered_.size(); ++index) {

@@ -9,6 +9,16 @@ namespace csim::lang {
 
 inline Conditions& conditions() { return layer<Conditions>(); }
 
+// Spares reads(), which every step calls, a test. Call it first.
+inline void prepare_conditions() { layer<Reads>(); }
+inline const Reads& reads() { return *known_layer<Reads>; }
+
+// The queue's length, for a condition that is not polled.
+inline int watched_length(Queue& queue) {
+  if (reads().reading != 0) conditions().note_length_read(queue);
+  return queue.length();
+}
+
 inline void wait_for(Process& process, ProcessState next, Condition& condition,
                      Condition::Test test, void* locals) {
   conditions().wait(process, next, condition, test, locals);
