@@ -17,6 +17,13 @@
 namespace csimc {
 namespace {
 
+// Whether a second pass would expand it again, as with `#define sa_handler handlers.sa_handler`.
+bool names_itself(std::string_view definition) {
+  const std::string_view name = leading_word(definition);
+  const std::string_view body = definition.substr(name.size());
+  return has_word(body, name) && body.substr(1) != name;
+}
+
 class Sieve {
  public:
   Sieve(const SourceFile& model, const Parts& parts) : parts_(parts), open_files_{&model} {
@@ -31,7 +38,6 @@ class Sieve {
       at = std::min(directive.end + 1, output.size());
     }
     add_lines(output.substr(at));
-    open_files_.resize(1);
     // The model's text is expanded already, and the generated code behind it must not be.
     for (const std::string_view macro : header_macros_) add_line(fmt::format("#undef {}", macro));
     return std::move(source_);
@@ -59,7 +65,9 @@ class Sieve {
   }
 
   void add_line(std::string_view line) {
-    source_.lines.push_back({source_.text.size(), open_files_.back(), line_});
+    const SourceFile* file =
+        *std::ranges::find_if(open_files_.rbegin(), open_files_.rend(), std::identity());
+    source_.lines.push_back({source_.text.size(), file, line_});
     source_.text += line;
     source_.text += '\n';
   }
@@ -76,6 +84,7 @@ class Sieve {
     const bool is_option = in_command_line_ && !toolchain::is_system_macro(macro);
     if (in_own_header() && directive.name == "define" && !toolchain::is_system_macro(macro))
       header_macros_.insert(macro);
+    if (open_files_.back() == nullptr) follow_header(directive, line);
     if (!in_model() && !(is_option && directive.name == "define")) return;
     if (directive.name == "define") {
       macros_[macro] = line;
@@ -86,6 +95,17 @@ class Sieve {
       add_line(line);
     }
     ++line_;
+  }
+
+  // A macro that names itself is treated as the model's own: defined only around headers.
+  void follow_header(const Directive& directive, std::string_view line) {
+    const std::string_view macro = leading_word(directive.rest);
+    if (directive.name == "define" && names_itself(directive.rest)) {
+      macros_[macro] = line;
+      add_line(fmt::format("#undef {}", macro));
+    } else if (directive.name == "undef") {
+      macros_.erase(macro);
+    }
   }
 
   // `marker` reads: "file" flags. Flag 1 enters the file, 2 returns to it, 3 marks the system's.
