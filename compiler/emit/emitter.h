@@ -89,6 +89,8 @@ class Emitter {
   void bind_parameters(const Node& routine, Span used_in);
   void hop(const Hop& hop);
   void saved_declaration(const Node& node);
+  bool may_fill_array(Span initialiser) const;
+  void initialise(const std::string& type, Declarator::Form form, Span initialiser);
   void construct(const std::string& slot, const std::string& type, Declarator::Form form,
                  Span initialiser);
 

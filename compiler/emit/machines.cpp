@@ -55,14 +55,44 @@ void Emitter::slots(const Machine& machine) {
   }
 }
 
+// A list or a literal may fill an array, which no function can return.
+bool Emitter::may_fill_array(Span initialiser) const {
+  return tokens_[initialiser.begin].is("{") || (tokens_[initialiser.begin].text.ends_with('"') &&
+                                                tokens_[initialiser.end - 1].text.ends_with('"'));
+}
+
+// What stands behind the type of a `new`, or the name of a member. Parentheses would allow explicit
+// conversions, so a value behind `=` is returned from a lambda, which converts as `=` does.
+void Emitter::initialise(const std::string& type, Declarator::Form form, Span initialiser) {
+  const bool has_equals = form == Declarator::Form::kEquals;
+  if (has_equals && tokens_[initialiser.begin].is("{")) return expression(initialiser);
+  bool is_returned = has_equals && !may_fill_array(initialiser);
+  for (TokenId at = initialiser.begin; at < initialiser.end; ++at) {
+    // clang 14 cannot capture a structured binding.
+    const Meaning& meaning = names_[at];
+    is_returned &= !meaning.is(Symbol::Home::kLocal) || !meaning.is(Symbol::Kind::kVariable) ||
+                   meaning.symbol->declarator != nullptr;
+  }
+  const char* brackets = form == Declarator::Form::kBraces ? "{}" : "()";
+  add("{}", brackets[0]);
+  if (is_returned)
+    add("[&]() __attribute__((always_inline)) -> std::remove_cv_t<{}> {{ return ", type);
+  expression(initialiser);
+  add("{}{}", is_returned ? "; }()" : "", brackets[1]);
+}
+
 void Emitter::construct(const std::string& slot, const std::string& type, Declarator::Form form,
                         Span initialiser) {
-  const bool is_list = form == Declarator::Form::kEquals && tokens_[initialiser.begin].is("{");
-  const char* brackets = form == Declarator::Form::kBraces ? "{}" : "()";
-  add(" {0}.hold(::new ({0}.vacate()) {1}", slot, type);
-  if (!is_list) add("{}", brackets[0]);
-  expression(initialiser);
-  if (!is_list) add("{}", brackets[1]);
+  add(" {0}.hold(::new ({0}.vacate()) ", slot);
+  if (form == Declarator::Form::kEquals && may_fill_array(initialiser)) {
+    // A member is initialised as by `=`, and g++ cannot fill a new array from string literals.
+    add("csim::lang::Box<{}>{{", type);
+    expression(initialiser);
+    add("}}");
+  } else {
+    add("{}", type);
+    initialise(type, form, initialiser);
+  }
   add(");");
 }
 
@@ -72,12 +102,8 @@ void Emitter::saved_declaration(const Node& node) {
     const std::string member = "csim_frame." + slot.name;
     const std::string type = fmt::format("{}::{}_type", frame_type(*context_.machine), slot.name);
     out_.move_to(tokens_[declarator.name]);
-    if (declarator.is_array && !declarator.initialiser.empty()) {
-      // g++ cannot fill a new array from string literals, but it can fill a member.
-      add(" {0}.hold(::new ({0}.vacate()) csim::lang::Box<{1}>{{", member, type);
-      const bool has_equals = declarator.form == Declarator::Form::kEquals;
-      expression({declarator.span.end + (has_equals ? 1 : 0), declarator.end});
-      add("}});");
+    if (declarator.is_array && declarator.form == Declarator::Form::kBraces) {
+      construct(member, type, Declarator::Form::kEquals, {declarator.span.end, declarator.end});
     } else {
       construct(member, type, declarator.form, declarator.initialiser);
     }

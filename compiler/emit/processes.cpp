@@ -172,14 +172,9 @@ void Emitter::constructor(const Process& process) {
   for (const Node& member : process.members) {
     if (!member.declaration || stays_in_struct(tokens_, member)) continue;
     for (const Declarator& it : member.declaration->declarators) {
-      const bool is_list =
-          it.form == Declarator::Form::kEquals && tokens_[it.initialiser.begin].is("{");
-      const char* brackets = it.form == Declarator::Form::kBraces ? "{}" : "()";
       add(", ");
       out_.token(tokens_[it.name]);
-      if (!is_list) add("{}", brackets[0]);
-      expression(it.initialiser);
-      if (!is_list) add("{}", brackets[1]);
+      initialise(fmt::format("decltype({})", tokens_[it.name].text), it.form, it.initialiser);
     }
   }
   add(" {{");

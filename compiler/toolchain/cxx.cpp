@@ -135,7 +135,8 @@ Command Cxx::compile_command() const {
             words(
                 "-Wformat -Wuninitialized -Wparentheses -Wsequence-point -Warray-bounds "
                 "-Wunused-value -Wno-write-strings -Werror=return-type -fdiagnostics-color=never");
-  command = command + words(is_clang_ ? "-fno-caret-diagnostics -ferror-limit=50"
+  command = command + words(is_clang_ ? "-fno-caret-diagnostics -ferror-limit=50 "
+                                        "-Wno-braced-scalar-init"
                                       : "-fno-diagnostics-show-caret -Wno-maybe-uninitialized "
                                         "-fdiagnostics-column-unit=byte -fmax-errors=50");
   command = command + Command{"-iquote", path_argument(fs::path(options_.model).parent_path())};

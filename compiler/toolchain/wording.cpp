@@ -11,7 +11,7 @@ constexpr std::size_t kLongestMessage = 1000;
 
 // Patterns and their replacements, applied in this order.
 constexpr std::pair<const char*, const char*> kRewrites[] = {
-    {R"('[^']*csim_(\d+_\w+_type|Result)[^']*' [{(]aka ('[^']*')[})])", "$2"},
+    {R"('[^']*(csim_\d+_\w+_type|csim_Result|remove_cv_t<)[^']*' [{(]aka ('[^']*')[})])", "$2"},
     {R"( \{aka '[^']*'\}| \(aka '[^']*'\)| \[with .*\]| \[-[fW][^\]]*\]$)", ""},
     {R"(std::(__cxx11::)?basic_string<char(, std::char_traits<char>, std::allocator<char> ?)?>)",
      "std::string"},
@@ -44,6 +44,8 @@ constexpr std::pair<const char*, const char*> kRewrites[] = {
     {R"(^'auto' not allowed in alias.*)",
      "a local cannot be kept across a wait if its template arguments are deduced; write them out"},
     {"non-scalar type ", ""},
+    // An initialiser may be returned from a lambda.
+    {R"(returned value of type |function return type | in return$)", ""},
     {R"(^('\w+')(.*); did you mean \1\?)", "$1$2"},
 };
 
