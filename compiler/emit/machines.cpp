@@ -51,7 +51,13 @@ void Emitter::slots(const Machine& machine) {
     out_.move_to(tokens_[slot.declaration->specifiers.begin]);
     add(" using {}_type = ", slot.name);
     local_type(*slot.declaration, *slot.declarator);
-    add("; csim::lang::Slot<{0}_type> {0};", slot.name);
+    add(";");
+    for (TokenId at = slot.declaration->specifiers.begin; tokens_[at].is("alignas");
+         at = tokens_.skip(at + 1)) {
+      add(" alignas");
+      local_type({{at + 1, tokens_.skip(at + 1)}}, {});
+    }
+    add(" csim::lang::Slot<{0}_type> {0};", slot.name);
   }
 }
 
@@ -102,11 +108,15 @@ void Emitter::saved_declaration(const Node& node) {
     const std::string member = "csim_frame." + slot.name;
     const std::string type = fmt::format("{}::{}_type", frame_type(*context_.machine), slot.name);
     out_.move_to(tokens_[declarator.name]);
+    // Its own initialiser may name it, as that of a recursive lambda does.
+    const bool names_itself = mentions(declarator.initialiser, *names_[declarator.name].symbol);
+    if (names_itself) add(" {{ auto& {} = *{};", tokens_[declarator.name].text, member);
     if (declarator.is_array && declarator.form == Declarator::Form::kBraces) {
       construct(member, type, Declarator::Form::kEquals, {declarator.span.end, declarator.end});
     } else {
       construct(member, type, declarator.form, declarator.initialiser);
     }
+    if (names_itself) add(" }}");
     add(" {0}: [[maybe_unused]] auto& {1} = *{2}; const csim::lang::Scope {0}_scope({2}, "
         "csim_resume);",
         slot.name, tokens_[declarator.name].text, member);
