@@ -7,11 +7,31 @@ namespace {
 
 using enum Node::Kind;
 
+// Whether a statement that parse_declaration gave up on declares variables all the same. C++ lets a
+// jump pass those without an initialiser, so they would lose their values unnoticed.
+bool declares_anyway(const Tokens& tokens, Span span) {
+  const Token& first = tokens[span.begin];
+  if (first.is_any({"typedef", "using", "static", "extern", "thread_local"})) return false;
+  if (first.is_any({"volatile", "_Complex", "__typeof__", "__decltype"})) return true;
+  if (first.is("union") && tokens[span.begin + 1].is("{")) return true;
+  if (first.is_type_keyword() && !tokens[span.begin + 1].is_any({"(", "{"})) return true;
+  for (TokenId at = span.begin; at < span.end; ++at) {
+    if (tokens[at].is_assignment()) return false;
+    if (tokens[at].is("__restrict__")) return true;
+    if (tokens[at].is("::") && tokens[at + 1].is("*") && tokens[at + 2].is_name()) return true;
+  }
+  // std::array<int, N < 8 ? 8 : N> cells;
+  return tokens[span.end - 2].is(">") && tokens[span.end - 1].is_name();
+}
+
 bool mark(const Model& model, const Names& names, const Node& node, Waits& waits) {
   if (node.kind == kLambda || node.kind == kClass) return false;
   bool waits_later = false;
   for (std::size_t i = node.children.size(); i-- > 0;) {
     if (waits_later && node[i].declaration) waits.in_scope.insert(&node[i]);
+    if (waits_later && node[i].kind == kSimple && !node[i].declaration &&
+        declares_anyway(model.tokens, node[i].span))
+      waits.unparsed.insert(&node[i]);
     waits_later |= mark(model, names, node[i], waits);
   }
   if (!waits_later && !is_wait(names.statement(node)) && !find_routine_call(model, names, node)) {

@@ -22,6 +22,7 @@ std::optional<RoutineCall> find_routine_call(const Model& model, const Names& na
 struct Waits {
   std::unordered_set<const Node*> waiting;   // waits, calls of routines, and statements around them
   std::unordered_set<const Node*> in_scope;  // declarations that are in scope at one of those
+  std::unordered_set<const Node*> unparsed;  // likewise, but of a form that csimc cannot take apart
 
   bool contains(const Node& node) const { return waiting.contains(&node); }
 };
