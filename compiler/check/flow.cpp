@@ -227,6 +227,14 @@ class Flow : Rule {
   bool has_return_ = false;
 };
 
+// One that lists every value of an enum looks complete.
+bool ends_in_switch_without_default(const Node& block) {
+  if (block.children.empty() || block.children.back().kind != kSwitch) return false;
+  return std::ranges::none_of(block.children.back().children.back().children, [](const Node& it) {
+    return it.kind == kCase && it[0].kind == kEmpty;
+  });
+}
+
 }  // namespace
 
 std::unordered_set<const Node*> check_flow(const Checked& checked, Diagnostics& diagnostics) {
@@ -255,7 +263,10 @@ std::unordered_set<const Node*> check_flow(const Checked& checked, Diagnostics& 
         diag::kFallsOffPhase, tokens[label.begin].where,
         fmt::format("a path reaches the end of phase {}, on line {}, and does not say how to go on",
                     tokens.text(label), tokens[body.block->span.end - 1].where.line),
-        "end it with Next, NextAfter, RepeatAfter, Passivate or Terminate");
+        fmt::format("{} with Next, NextAfter, RepeatAfter, Passivate or Terminate",
+                    ends_in_switch_without_default(*body.block)
+                        ? "give the switch a 'default:', and end each case"
+                        : "end it"));
   }
   return breaks;
 }
