@@ -193,7 +193,12 @@ void Emitter::item(const Node& node) {
     default:
       return member(node);
   }
-  const auto initialises = [&](const Declarator& it) { return can_fail(it.initialiser); };
+  // Any type but a built-in one may have a constructor that fails.
+  const auto initialises = [&](const Declarator& it) {
+    const bool is_plain = it.is_function || it.is_pointer ||
+                          tokens_[node.declaration->specifiers.end - 1].is_type_keyword();
+    return !is_plain || can_fail(it.initialiser);
+  };
   if (node.declaration && !node.declaration->is_constexpr &&
       std::ranges::any_of(node.declaration->declarators, initialises)) {
     out_.move_to(tokens_[node.span.begin]);
