@@ -55,6 +55,8 @@ TEST_CASE("a wrong value is refused with its cause") {
 }
 
 TEST_CASE("a wrong option is refused with its cause") {
+  check_refusal({"--rep", "5"}, "did you mean '--replications'?");
+  check_refusal({"--Servers", "5"}, "did you mean '--set Servers=VALUE'?");
   check_refusal({"--replicatons", "5"}, "did you mean '--replications'?");
   check_refusal({"Rate=2"}, "did you mean --set Rate=2?");
   check_refusal({"--seed"}, "--seed");

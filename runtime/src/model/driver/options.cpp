@@ -209,12 +209,24 @@ std::vector<std::string> read_options(Reading& options, std::vector<std::string>
   return parser.remaining();
 }
 
-void refuse_unknown_option(Value argument) {
-  if (!argument.starts_with('-') || argument.find_first_of("0123456789.") == 1) return;
-  const std::string name = argument.substr(0, argument.find('='));
+// What may be meant by a parameter's name, by the start of an option, or by a misspelt one.
+std::string option_meant(Value name, ParameterTable parameters) {
+  for (const ParameterDescription& it : parameters) {
+    if (name == std::string("--") + it.name) return "--set " + name.substr(2) + "=VALUE";
+  }
   std::vector<std::string> names;
   for (const OptionRow& row : kOptions) names.emplace_back(row.name);
-  throw UsageError("unknown option " + in_quotes(name) + csim::text::did_you_mean(name, names));
+  const auto is_begun = [&](Value it) { return it.starts_with(name); };
+  if (std::ranges::count_if(names, is_begun) == 1) return *std::ranges::find_if(names, is_begun);
+  return csim::text::nearest_name(name, names);
+}
+
+void refuse_unknown_option(Value argument, ParameterTable parameters) {
+  if (!argument.starts_with('-') || argument.find_first_of("0123456789.") == 1) return;
+  const std::string name = argument.substr(0, argument.find('='));
+  const std::string meant = option_meant(name, parameters);
+  throw UsageError("unknown option " + in_quotes(name) +
+                   (meant.empty() ? "" : "; did you mean " + in_quotes(meant) + "?"));
 }
 
 void settle_replications(Reading& options) {
@@ -267,7 +279,7 @@ Options parse_options(const ModelDescription& model, std::vector<std::string> ar
   options.program = arguments.front();
   const auto separator = std::find(arguments.begin(), arguments.end(), "--");
   options.model_arguments = read_options(options, {arguments.begin() + 1, separator});
-  for (Value argument : options.model_arguments) refuse_unknown_option(argument);
+  for (Value argument : options.model_arguments) refuse_unknown_option(argument, model.parameters);
   if (separator != arguments.end()) {
     options.model_arguments.insert(options.model_arguments.end(), separator + 1, arguments.end());
   }
