@@ -76,7 +76,7 @@ void begin(const LibraryRun& request) {
   for (const LibraryRun::Value& value : request.values) {
     setup.settings.push_back({value.parameter, typed(value)});
   }
-  begin_run(std::move(setup), {.print_reports = false, .records = {}});
+  begin_run(std::move(setup), {});
 }
 
 // Returns the model's exit status.

@@ -2,7 +2,6 @@
 
 #include <cxxabi.h>
 
-#include <cstdio>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
@@ -36,7 +35,7 @@ class Run final : public Layer, public Alarm {
 
   std::vector<std::optional<ParameterValue>> parameters{model_description.parameters.size()};
   bool warming_up = false;
-  bool print_reports = true;
+  decltype(RunOutputs::print_report) print_report = nullptr;
 };
 
 // Kept apart from Run, so that a Record call without --records costs one test.
@@ -90,7 +89,7 @@ void begin_run(RunSetup setup, RunOutputs outputs) {
   lang::seed_run(setup.seed, setup.replication);
   simulation.layer<IntegrationChoice>().chosen = setup.integration;
   Run& run = simulation.layer<Run>();
-  run.print_reports = outputs.print_reports;
+  run.print_report = outputs.print_report;
   for (Setting& setting : setup.settings) {
     run.parameters[setting.parameter] = std::move(setting.value);
   }
@@ -198,14 +197,15 @@ void Result(std::string_view name, double value) {
 }
 
 void Report() {
-  if (!simulation.layer<model::Run>().print_reports) return;
+  const auto print = simulation.layer<model::Run>().print_report;
+  if (print == nullptr) return;
   std::vector<model::TableRow> rows{{"result", "value"}};
   for (const auto& [name, value] : simulation.layer<Statistics>().results()) {
     rows.push_back({name, model::rounded_text(value, model::kReportDigits)});
   }
-  std::printf("%s at time %s\n%s", model_description.name,
-              model::rounded_text(simulation.now(), model::kReportDigits).c_str(),
-              model::table_text(rows).c_str());
+  print(std::string(model_description.name) + " at time " +
+        model::rounded_text(simulation.now(), model::kReportDigits) + "\n" +
+        model::table_text(rows));
 }
 
 void Record(std::string_view table, std::initializer_list<RecordCell> cells) {

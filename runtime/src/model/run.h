@@ -2,7 +2,7 @@
 
 // One run of the model on the global simulation:
 //
-//   begin_run(setup);  the model's static initialisers;  call_main(argc, argv);  finish_run();
+//   begin_run(...);  the model's static initialisers;  call_main(argc, argv);  finish_run();
 //
 // Nothing here forks, exits or handles signals, so a model in a library runs the same way as an
 // executable. The run's state belongs to the simulation, and ends with it.
@@ -32,8 +32,8 @@ struct RunSetup {
 
 // Where a run's by-products go.
 struct RunOutputs {
-  bool print_reports = true;
-  RecordSink records;  // without one, Record does nothing
+  void (*print_report)(const std::string& text) = nullptr;  // without it, Report does nothing
+  RecordSink records;                                       // without one, Record does nothing
 };
 
 struct FinishedRun {
@@ -42,7 +42,7 @@ struct FinishedRun {
   std::vector<std::string> warnings;
 };
 
-void begin_run(RunSetup setup, RunOutputs outputs = {});
+void begin_run(RunSetup setup, RunOutputs outputs);
 // Returns what the model's main returns.
 int call_main(int argc, char** argv);
 // Throws if the run must not end here, and returns its warnings. finish_run does this too.

@@ -178,6 +178,13 @@ void begin(const Task& task, RunOutputs outputs, Descriptor log_of_reads = {}) {
             std::move(outputs));
 }
 
+// After sync_with_stdio(false), std::cout has a buffer of its own.
+void print_report(const std::string& text) {
+  flush_standard_output();
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
+}
+
 // Throws, like the rest of Record, in the model's terms.
 void write_records(const RecordRows& piece) {
   try {
@@ -196,7 +203,7 @@ void begin_single_run(Options& options, const Plan& plan) {
   if (Outputs::wanted(options)) process->outputs.emplace(options);
   const bool has_page = !options.html.empty();
   begin({1, options.first_replication, plan.scenario(0).settings, kUnknownContents, has_page},
-        {true, write_records});
+        {print_report, write_records});
   if (has_page) simulation.layer<PageRefresher>();
 }
 
@@ -208,7 +215,7 @@ void begin_run_for_worker(Options& options, Assignment assignment) {
     process->products.histogram_files.push_back(contents);
   };
   begin(assignment.task,
-        {false, [](const RecordRows& piece) { process->products.records.push_back(piece); }},
+        {nullptr, [](const RecordRows& piece) { process->products.records.push_back(piece); }},
         std::move(assignment.log_of_reads));
 }
 

@@ -21,13 +21,14 @@ Outputs::Outputs(const Options& options)
   if (!options.records.empty() && options.records != kStandardOutputPath) {
     create_directories(options.records);
     check_writable(options.records);
+    records_folder_ = real_path(options.records);
   }
   if (!options.json.empty()) claim(json_.emplace(options.json));
   if (!options.csv.empty()) claim(csv_.emplace(options.csv));
   if (!options.trace_file.empty()) claim(trace_.emplace(options.trace_file));
   if (!options.html.empty()) {
     claim(html_.emplace(options.html));
-    page_.emplace(options.html);
+    page_.emplace(html_->target());
   }
 }
 
@@ -69,7 +70,7 @@ void Outputs::add_records(const RecordRows& piece) {
   if (table == tables_.end()) {
     OutputFile file(options_.records == kStandardOutputPath
                         ? options_.records
-                        : options_.records + "/" + piece.table + ".csv");
+                        : records_folder_ + "/" + piece.table + ".csv");
     claim(file);
     file.append(piece.header);
     table = tables_.emplace(piece.table, Table{piece.header, std::move(file)}).first;

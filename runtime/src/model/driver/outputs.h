@@ -50,6 +50,7 @@ class Outputs {
   void claim(const OutputFile& file);
 
   const Options& options_;
+  std::string records_folder_;  // absolute, since a model may change its working folder
   std::set<std::string> inputs_;
   std::set<std::string> targets_;
   std::optional<OutputFile> json_;
