@@ -31,8 +31,13 @@ class ExpressionChecker : Rule {
     for (TokenId at = 0; at < tokens_.size(); ++at) {
       if (stray_.contains(at)) continue;
       if (names_[at].builtin != nullptr) check_builtin(at, *names_[at].builtin);
-      if (names_[at].symbol != nullptr && names_[at].symbol->token != at)
-        check_symbol(at, *names_[at].symbol);
+      const Symbol* symbol = names_[at].symbol;
+      if (symbol == nullptr) continue;
+      if (symbol->token != at) {
+        check_symbol(at, *symbol);
+      } else if (holds_fractions(*symbol)) {
+        check_quotients(symbol->declarator->initialiser);
+      }
     }
   }
 
@@ -131,6 +136,11 @@ class ExpressionChecker : Rule {
     return builtin.kind == Builtin::Kind::kDraw
                ? !tokens_[at].is_any({"Equal", "UniformInt", "Zufall", "Binomial"})
                : tokens_[at].is_any({"Delay", "NextAfter", "RepeatAfter", "AwaitDelay"});
+  }
+
+  bool holds_fractions(const Symbol& symbol) const {
+    return symbol.declarator != nullptr &&
+           tokens_[symbol.declaration->specifiers.end - 1].is_any({"double", "float", "TimeType"});
   }
 
   std::optional<long> whole_literal(TokenId at) const {
