@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 #include <limits>
 #include <map>
 #include <set>
@@ -22,6 +23,18 @@ bool names_itself(std::string_view definition) {
   const std::string_view name = leading_word(definition);
   const std::string_view body = definition.substr(name.size());
   return has_word(body, name) && body.substr(1) != name;
+}
+
+// The headers that every model has are too slow to read here. But an #ifndef must find their
+// constants, or its fallback would take their place. Each stands for itself until it is compiled.
+std::string standing_macros() {
+  std::string text = fmt::format("#line 1 \"<built-in>\"\n#define RAND_MAX {}\n", RAND_MAX);
+  for (const char* name :
+       {"NULL", "EOF", "EXIT_SUCCESS", "EXIT_FAILURE", "INFINITY", "NAN", "HUGE_VAL", "M_E",
+        "M_LN2", "M_LN10", "M_PI", "M_PI_2", "M_PI_4", "M_SQRT2", "M_SQRT1_2"}) {
+    text += fmt::format("#define {0} {0}\n", name);
+  }
+  return text;
 }
 
 class Sieve {
@@ -153,7 +166,7 @@ std::optional<Source> preprocess(const SourceFile& model, const std::vector<std:
   if (diagnostics.has_errors()) return std::nullopt;
   for (const SourceFile* part : parts.parts()) tools.add_input(part->path());
 
-  const toolchain::Outcome outcome = tools.preprocess(prepared);
+  const toolchain::Outcome outcome = tools.preprocess(standing_macros() + prepared);
   report_messages(outcome.messages, files, diagnostics);
   if (!outcome.ok) return std::nullopt;
 
