@@ -4,7 +4,12 @@
 namespace csimc {
 
 void Emitter::expression(Span span) {
+  std::vector<Truncation> open;
   for (TokenId at = span.begin; at < span.end;) {
+    if (const auto it = lowered_.truncations.find(at); it != lowered_.truncations.end()) {
+      add(" csim::lang::truncated(");
+      open.push_back(it->second);
+    }
     probe_part(at);
     const auto use = names_.labels.find(at);
     if (use == names_.labels.end()) {
@@ -13,6 +18,8 @@ void Emitter::expression(Span span) {
       label(use->second);
       at = use->second.span.end;
     }
+    for (; !open.empty() && open.back().end <= at; open.pop_back())
+      add(", {})", open.back().rounds ? 0.5 : 0);
   }
 }
 

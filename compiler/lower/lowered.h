@@ -107,6 +107,12 @@ struct Probe {
   Side level;
 };
 
+// An expression that is made a whole number, and so jumps as it passes one.
+struct Truncation {
+  TokenId end;
+  bool rounds;
+};
+
 // Of a rate or a condition, with the functions that it calls.
 struct Probing {
   bool has_probes;
@@ -143,6 +149,7 @@ struct Lowered {
   std::unordered_map<TokenId, Probe> probes{};  // by their operators, or the `(` of a max or min
   std::unordered_set<TokenId> probe_starts{};   // of their left sides
   std::unordered_set<TokenId> choice_starts{};  // of the name of such a max or min
+  std::unordered_map<TokenId, Truncation> truncations{};  // by their first tokens
   // Each process of these types has a system of equations to itself.
   std::unordered_set<const Process*> with_own_system{};
   std::unordered_set<const Node*> own_flow_conditions{};  // they read such a system

@@ -1,6 +1,6 @@
 // Finds the comparisons that may change between steps, so that integration can follow each as a
 // curve: those of conditions, for their crossings, and those of rates, which switch there. Either
-// may stand in a function that is called.
+// may stand in a function that is called. A number that loses its fraction is followed likewise.
 
 #include <algorithm>
 #include <utility>
@@ -56,16 +56,35 @@ bool names_clock(const Checked& checked, Span span) {
   return false;
 }
 
+bool is_integer_type(const Token& token) {
+  return token.is_any({"int", "long", "unsigned", "short", "size_t", "int64_t", "uint64_t"});
+}
+
+// Behind what a cast at `at` applies to: `(a + b)`, `THIS x`, `fmod(a, b)`, `tanks[i]->x`.
+// 0 if that is not plain.
+TokenId cast_operand_end(const Tokens& tokens, TokenId at) {
+  if (tokens[at].is("THIS")) ++at;
+  if (!tokens[at].is_name() && !tokens[at].is("(")) return 0;
+  for (at = tokens.skip(at);; at = tokens.skip(at)) {
+    if (tokens[at].accesses_member() || tokens[at].is("::")) {
+      ++at;
+    } else if (!tokens[at].is_any({"(", "["})) {
+      return tokens.skip_angles(at) == at && !tokens[at].is_any({"{", "++", "--"}) ? at : 0;
+    }
+  }
+}
+
 // Marks the comparisons of one condition, rate or function.
 class Marker {
  public:
   enum class Place { kCondition, kRate, kFunction };
 
-  Marker(Lowered& lowered, Place place)
+  Marker(Lowered& lowered, Place place, bool reads_clock)
       : lowered_(lowered),
         checked_(lowered.checked),
         tokens_(checked_.model.tokens),
-        place_(place) {}
+        place_(place),
+        reads_clock_(reads_clock) {}
 
   bool has_marked() const { return has_marked_; }
   // Whether nothing but comparisons with levels can make a condition change, or a rate switch.
@@ -94,6 +113,8 @@ class Marker {
         TokenId end = at + 1;
         while (end < body.end && !tokens_[end].is_any({";", ")", "]", "}"}))
           end = tokens_.skip(end);
+        if (tokens_[at].is("=") && is_integer_variable(at - 1))
+          mark_truncation(tokens_.first_item({at + 1, end}));
         mark({at + 1, end});
         at = end;
       }
@@ -106,9 +127,10 @@ class Marker {
   }
 
   // In a function, any local may hold the time or the state.
-  bool varies(Span span) const {
+  bool varies(Span span, bool with_integers = true) const {
     for (TokenId at = span.begin; place_ != Place::kCondition && at < span.end; ++at) {
       const Meaning& meaning = checked_.names[at];
+      if (!with_integers && is_integer_variable(at)) continue;
       if (meaning.is(Symbol::Home::kLocal) || meaning.is(Symbol::Kind::kFunction)) return true;
     }
     return reads_flow(span) || names_clock(checked_, span);
@@ -126,11 +148,53 @@ class Marker {
       has_only_levels_ &= tokens_[open].is("(") && tokens_.skip(open) == operand.end;
     }
     for (TokenId at = operand.begin; at < operand.end; at = tokens_.skip(at)) {
-      if (!tokens_[at].is("(")) continue;
+      if (!tokens_[at].is_any({"(", "["})) continue;
+      const bool was_in_index = std::exchange(in_index_, in_index_ || opens_index(at));
+      opens_index(at) ? mark_truncation(tokens_.inside(at)) : mark_cast(at);
       const std::vector<Span> parts = tokens_.split(tokens_.inside(at));
       if (place_ != Place::kCondition && parts.size() == 2) mark_choice(at, parts[0], parts[1]);
       for (const Span part : parts) mark(part);
+      in_index_ = was_in_index;
     }
+  }
+
+  bool is_integer_variable(TokenId at) const {
+    const Symbol* symbol = checked_.names[at].symbol;
+    return symbol != nullptr && symbol->declarator != nullptr && !symbol->declarator->is_pointer &&
+           !symbol->declarator->is_reference &&
+           is_integer_type(tokens_[symbol->declaration->specifiers.end - 1]);
+  }
+
+  bool opens_index(TokenId open) const {
+    const Token& before = tokens_[open - 1];
+    return tokens_[open].is("[") ? before.is_name() || before.is_any({"]", ")"}) : before.is("at");
+  }
+
+  // The bracket at `open` may be that of a cast to an integer, or of a function that rounds.
+  void mark_cast(TokenId open) {
+    const Token& before = tokens_[open - 1];
+    const Span inside = tokens_.inside(open);
+    const bool rounds = before.is_any({"round", "lround", "llround"});
+    if (rounds || before.is_any({"floor", "ceil", "trunc"}) || is_integer_type(before) ||
+        (before.is(">") && is_integer_type(tokens_[open - 2]))) {
+      mark_truncation(inside, rounds);
+    } else if (is_integer_type(tokens_[inside.end - 1])) {
+      mark_truncation({inside.end + 1, cast_operand_end(tokens_, inside.end + 1)});
+    }
+  }
+
+  // Outside an index, only the clock counts: a rounded population would have a million jumps, none
+  // of which matters.
+  void mark_truncation(Span number, bool rounds = false) {
+    if (number.begin >= number.end || tokens_[number.begin].is("{") ||
+        tokens_.find(number, ",") != number.end || !varies(number, false))
+      return;
+    const bool may_be_clock =
+        names_clock(checked_, number) || (reads_clock_ && !reads_flow(number));
+    if (!in_index_ && !may_be_clock) return;
+    lowered_.truncations[number.begin] = {number.end, rounds};
+    has_marked_ = true;
+    has_only_levels_ = false;
   }
 
   // `fmax(a, b)` and its like compare their arguments.
@@ -177,6 +241,8 @@ class Marker {
   const Checked& checked_;
   const Tokens& tokens_;
   Place place_;
+  bool reads_clock_;  // the rate or condition, itself or in a function
+  bool in_index_ = false;
   bool has_marked_ = false;
   bool has_only_levels_ = true;
 };
@@ -196,26 +262,31 @@ Functions find_functions(const Checked& checked) {
   return found;
 }
 
-Probing probe(Lowered& lowered, const Functions& functions, const Node& node, Span expression) {
-  Marker own(lowered,
-             node.kind == Node::Kind::kRate ? Marker::Place::kRate : Marker::Place::kCondition);
-  own.mark(expression);
-  Marker called(lowered, Marker::Place::kFunction);
-  bool reads_clock = false;
+// The bodies of the functions that `expression` may call, directly or not.
+std::vector<Span> find_called(const Tokens& tokens, const Functions& functions, Span expression) {
+  std::vector<Span> spans{expression};
   std::unordered_set<const Node*> followed;
-  for (std::vector<Span> left{expression}; !left.empty();) {
-    const Span span = left.back();
-    left.pop_back();
-    reads_clock |= names_clock(lowered.checked, span);
-    for (TokenId at = span.begin; at < span.end; ++at) {
-      for (auto [it, end] = functions.equal_range(lowered.checked.model.tokens[at].text); it != end;
-           ++it) {
-        if (!followed.insert(it->second).second) continue;
-        called.mark_body(it->second->span);
-        left.push_back(it->second->span);
+  for (std::size_t i = 0; i < spans.size(); ++i) {
+    for (TokenId at = spans[i].begin; at < spans[i].end; ++at) {
+      for (auto [it, end] = functions.equal_range(tokens[at].text); it != end; ++it) {
+        if (followed.insert(it->second).second) spans.push_back(it->second->span);
       }
     }
   }
+  spans.erase(spans.begin());
+  return spans;
+}
+
+Probing probe(Lowered& lowered, const Functions& functions, const Node& node, Span expression) {
+  const std::vector<Span> bodies = find_called(lowered.checked.model.tokens, functions, expression);
+  const auto has_clock = [&](Span span) { return names_clock(lowered.checked, span); };
+  const bool reads_clock = has_clock(expression) || std::ranges::any_of(bodies, has_clock);
+  Marker own(lowered,
+             node.kind == Node::Kind::kRate ? Marker::Place::kRate : Marker::Place::kCondition,
+             reads_clock);
+  own.mark(expression);
+  Marker called(lowered, Marker::Place::kFunction, reads_clock);
+  for (const Span body : bodies) called.mark_body(body);
   return {.has_probes = own.has_marked() || called.has_marked(),
           .has_only_levels =
               own.has_only_levels() && !called.has_marked() && lowered.timeless.contains(&node),

@@ -12,12 +12,12 @@
 namespace csim {
 
 struct Gap {
-  Gap(double its_value, double its_magnitude, bool its_outcome, bool wavy)
+  Gap(double its_value, double its_magnitude, int its_outcome, bool wavy)
       : value(its_value), magnitude(its_magnitude), outcome(its_outcome), is_wavy(wavy) {}
 
   double value;      // left side less right side
   double magnitude;  // of the sides, which says how much of the value is rounding
-  bool outcome;
+  int outcome;       // true or false, or a whole part
   bool is_wavy;
 };
 
@@ -42,6 +42,13 @@ struct Probes : Layer {
   explicit Probes(Simulation& /*simulation*/) {}
   Comparisons* made = nullptr;  // null unless a crossing is being looked for
 };
+
+// For a number whose fraction is dropped: each whole number that it passes changes the outcome.
+inline void note_whole_part(Comparisons& made, double number) {
+  const double whole = std::floor(number);
+  const int outcome = std::isfinite(whole) ? static_cast<int>(std::fmod(whole, 0x1p30)) : 0;
+  made.gaps.emplace_back(std::sin(M_PI * number), std::fabs(number), outcome, false);
+}
 
 // kWavy: a side divides or calls a function, and so may swing while the state runs straight.
 enum class Shape { kPlain, kWavy };

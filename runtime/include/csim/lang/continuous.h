@@ -30,6 +30,22 @@ requires(!std::is_arithmetic_v<std::remove_cvref_t<Left>>) Left &&
   return std::forward<Left>(left);
 }
 
+// `int(x)` becomes `int(truncated(x, 0))`, and `round(x)` becomes `round(truncated(x, 0.5))`.
+template <class Number>
+requires std::is_arithmetic_v<Number>
+constexpr Number truncated(Number number, double shift) {
+  if (std::is_floating_point_v<Number> && !std::is_constant_evaluated()) {
+    if (Comparisons* made = layer<Probes>().made)
+      note_whole_part(*made, static_cast<double>(number) + shift);
+  }
+  return number;
+}
+template <class Other>
+requires(!std::is_arithmetic_v<std::remove_cvref_t<Other>>) constexpr Other&& truncated(
+    Other&& other, double /*shift*/) {
+  return std::forward<Other>(other);
+}
+
 // `choose`, which is a maximum or a minimum, with a probe on its two arguments.
 template <class Choose>
 [[gnu::always_inline]] inline auto probed(Choose choose, Shape shape, LevelSide side) {
