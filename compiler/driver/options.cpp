@@ -85,13 +85,21 @@ std::variant<Options, int> read_command_line(int argc, char** argv) {
     std::vector<std::string> names;
     for (const CLI::Option* option : app.get_options()) names.push_back(option->get_name());
     const std::string word = app.remaining().front();
-    return refuse(unknown("option", word.substr(0, word.find('=')), names));
+    const std::string name = word.substr(0, word.find('='));
+    if (options.run && name.starts_with("--"))
+      return refuse(fmt::format("unknown option '{}'; the model's own options go behind --", name));
+    return refuse(unknown("option", name, names));
   }
   const std::vector<std::string> stages{"csim", "ast", "phases", "cpp", "dot"};
   if (app.count("--emit") > 0 && std::ranges::count(stages, options.emit) == 0) {
     return refuse(unknown("stage", options.emit, stages));
   }
   if (options.tools.model.empty()) return refuse("no model is named");
+  for (const std::string& more : options.tools.sources) {
+    if (!more.ends_with(".csim")) continue;
+    return refuse(
+        fmt::format("'{0}' is a second model; to add a part, write #include \"{0}\"", more));
+  }
   if (dashes != end && !options.run) return refuse("the arguments behind -- need --run");
   return options;
 }
