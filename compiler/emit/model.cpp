@@ -45,6 +45,8 @@ Emitter::Emitter(const Lowered& lowered, std::string name, Writer::Layout layout
   for (const auto& [first, use] : names_.labels) {
     if (use.is_computed) computed_labels_.insert(use.process);
   }
+  for (const Span name : lowered_.remainders)
+    replaced_[name.begin] = {name.end, "csim::lang::probed_fmod"};
   const Symbol& main = *names_.globals.at("main");
   place(main.token);
   if (tokens_[main.token - 1].is("void")) {

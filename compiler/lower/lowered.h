@@ -150,6 +150,7 @@ struct Lowered {
   std::unordered_set<TokenId> probe_starts{};   // of their left sides
   std::unordered_set<TokenId> choice_starts{};  // of the name of such a max or min
   std::unordered_map<TokenId, Truncation> truncations{};  // by their first tokens
+  std::vector<Span> remainders{};  // each `fmod` or `std::fmod` that is followed
   // Each process of these types has a system of equations to itself.
   std::unordered_set<const Process*> with_own_system{};
   std::unordered_set<const Node*> own_flow_conditions{};  // they read such a system

@@ -103,10 +103,10 @@ class Marker {
     }
   }
 
-  // What follows an `if`, a `while`, a `return` or an `=`.
+  // What follows an `if`, a `while`, a `switch`, a `return` or an `=`.
   void mark_body(Span body) {
     for (TokenId at = body.begin; at < body.end; ++at) {
-      if (tokens_[at].is_any({"if", "while"}) && tokens_[at + 1].is("(")) {
+      if (tokens_[at].is_any({"if", "while", "switch"}) && tokens_[at + 1].is("(")) {
         mark(tokens_.inside(++at));
         at = tokens_[at].partner;
       } else if (tokens_[at].is("return") || tokens_[at].is_assignment()) {
@@ -151,6 +151,7 @@ class Marker {
       if (!tokens_[at].is_any({"(", "["})) continue;
       const bool was_in_index = std::exchange(in_index_, in_index_ || opens_index(at));
       opens_index(at) ? mark_truncation(tokens_.inside(at)) : mark_cast(at);
+      mark_remainder(at);
       const std::vector<Span> parts = tokens_.split(tokens_.inside(at));
       if (place_ != Place::kCondition && parts.size() == 2) mark_choice(at, parts[0], parts[1]);
       for (const Span part : parts) mark(part);
@@ -197,17 +198,32 @@ class Marker {
     has_only_levels_ = false;
   }
 
-  // `fmax(a, b)` and its like compare their arguments.
-  void mark_choice(TokenId open, Span left, Span right) {
+  // Where a call of one of the library's `names` begins, if its arguments vary. Else kNoToken.
+  TokenId library_call(TokenId open, std::initializer_list<std::string_view> names) const {
     TokenId begin = open - 1;
-    if (!tokens_[begin].is_any({"fmax", "fmin", "max", "min", "MAX", "MIN"}) ||
-        checked_.names[begin].symbol != nullptr || !varies(tokens_.inside(open))) {
-      return;
+    if (!tokens_[begin].is_any(names) || checked_.names[begin].symbol != nullptr ||
+        !varies(tokens_.inside(open))) {
+      return kNoToken;
     }
     if (tokens_[begin - 1].is("::") && tokens_[begin - 2].is("std")) begin -= 2;
-    if (tokens_[begin - 1].is_any({"::", ".", "->"})) return;
+    return tokens_[begin - 1].is_any({"::", ".", "->"}) ? kNoToken : begin;
+  }
+
+  // `fmax(a, b)` and its like compare their arguments.
+  void mark_choice(TokenId open, Span left, Span right) {
+    const TokenId begin = library_call(open, {"fmax", "fmin", "max", "min", "MAX", "MIN"});
+    if (begin == kNoToken) return;
     lowered_.choice_starts.insert(begin);
     add_probe(open, tokens_.inside(open), level_side(left, right));
+  }
+
+  // Samples from several periods of an fmod may happen to lie on a straight line.
+  void mark_remainder(TokenId open) {
+    const TokenId begin = library_call(open, {"fmod"});
+    if (begin == kNoToken) return;
+    lowered_.remainders.push_back({begin, open});
+    has_marked_ = true;
+    has_only_levels_ = false;
   }
 
   void add_probe(TokenId at, Span operands, Side side) {
@@ -249,15 +265,25 @@ class Marker {
 
 using Functions = std::unordered_multimap<std::string_view, const Node*>;
 
-// A constexpr function cannot call a probe.
+// A lambda goes by the variable that it is assigned to. A constexpr function cannot call a probe.
 Functions find_functions(const Checked& checked) {
   const Tokens& tokens = checked.model.tokens;
   Functions found;
   for (const Body& body : checked.names.bodies) {
-    if (body.kind != Body::Kind::kFunction || body.definition->name == kNoToken) continue;
-    const Span head{body.definition->span.begin, body.definition->name};
+    const bool is_lambda = body.kind == Body::Kind::kLambda;
+    if (!is_lambda && body.kind != Body::Kind::kFunction) continue;
+    const TokenId name = is_lambda ? body.definition->span.begin - 2 : body.definition->name;
+    if (name == kNoToken) continue;
+    Span head{body.definition->span.begin, name};
+    if (is_lambda) {
+      const Symbol* variable = checked.names[name].symbol;
+      if (!tokens[name + 1].is("=") || variable == nullptr || variable->declaration == nullptr)
+        continue;
+      if (variable->declaration->is_constexpr) continue;
+      head.end = body.block->span.begin;
+    }
     if (tokens.mentions(head, "constexpr") || tokens.mentions(head, "consteval")) continue;
-    found.emplace(tokens[body.definition->name].text, body.block);
+    found.emplace(tokens[name].text, body.block);
   }
   return found;
 }

@@ -167,6 +167,10 @@ bool Lookout::is_straight() const {
     const double bend = std::max(std::fabs(a - 2 * b + c), std::fabs(b - 2 * c + d));
     const double room = std::max(std::min(std::fabs(a), std::fabs(d)), std::fabs(d - a));
     if (kMargin * bend > room && bend > noise(cleared_->gaps[i])) return false;
+    // A corner close to an end, as fabs makes, may reach past 0 and still bend very little.
+    const double nearest = std::min(std::fabs(a), std::fabs(change_at_ < kNever ? a : d));
+    if (cleared_->gaps[i].is_wavy && bend > std::max(nearest, noise(cleared_->gaps[i])))
+      return false;
     const bool may_be_foot = is_long && cleared_->gaps[i].is_wavy && bend > kFaintestShare * room;
     if (may_be_foot && kLeastRiseInBends * bend > std::fabs(d - a)) return false;
   }

@@ -46,6 +46,11 @@ requires(!std::is_arithmetic_v<std::remove_cvref_t<Other>>) constexpr Other&& tr
   return std::forward<Other>(other);
 }
 
+inline double probed_fmod(double number, double period) {
+  truncated(number / period, 0);
+  return std::fmod(number, period);
+}
+
 // `choose`, which is a maximum or a minimum, with a probe on its two arguments.
 template <class Choose>
 [[gnu::always_inline]] inline auto probed(Choose choose, Shape shape, LevelSide side) {
