@@ -60,6 +60,7 @@ class FlowChecker : Rule {
  private:
   void check_rate(const Node& node, const Process* process) {
     check_no_effects(checked_, node[1], diag::kBadRate, diagnostics_);
+    check_hidden_draws(node[1].span);
     const Span target = node[0].span;
     const TokenId name = variable_of_rate(tokens_, node);
     const std::string text = tokens_.text(target);
@@ -78,6 +79,20 @@ class FlowChecker : Rule {
              fmt::format("give each element its rate, as in 'Rate({}[0]) = ...;'", text));
     } else if (!targets_.emplace(symbol.token, tokens_.text({name, target.end})).second) {
       report(diag::kBadRate, target.begin, fmt::format("'{}' has a rate already", text));
+    }
+  }
+
+  // Only a warning, since the draw may lie on a path that a rate never takes.
+  void check_hidden_draws(Span rate) {
+    for (TokenId call = rate.begin; call < rate.end; ++call) {
+      if (!names_[call].is(Symbol::Kind::kFunction)) continue;
+      const TokenId draw = find_in_called(
+          checked_, call, [](const Meaning& it) { return it.is(Builtin::Kind::kDraw); });
+      if (draw == kNoToken) continue;
+      report(diag::kHiddenDependence, call,
+             fmt::format("this rate draws, on line {}, but may be evaluated any number of times",
+                         tokens_[draw].where.line),
+             "draw into a variable in a phase, and read that");
     }
   }
 

@@ -44,6 +44,8 @@ Order find_order(const Checked& checked, Diagnostics& diagnostics);
 // Reports draws and assignments in a condition (`name` is kBadCondition) or else a rate.
 void check_no_effects(const Checked& checked, const Node& expression, const diag::Name& name,
                       Diagnostics& diagnostics);
+// The first such name in the function that `call` names, or in those that it calls. Else kNoToken.
+TokenId find_in_called(const Checked& checked, TokenId call, bool (*is_wanted)(const Meaning&));
 // Reports a call with fewer than `least` or more than `most` arguments. `usage` shows a right one.
 void check_count(const Tokens& tokens, TokenId name, Span arguments, std::size_t least,
                  std::size_t most, std::string_view usage, Diagnostics& diagnostics);

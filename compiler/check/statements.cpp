@@ -116,26 +116,14 @@ class StatementChecker : Rule {
 
   // The same inside the functions that a condition calls, though it may be meant there.
   void check_called(TokenId call) {
-    std::vector<const Node*> open{names_[call].symbol->node};
-    std::set<const Node*> seen;
-    while (!open.empty() && seen.size() < kMostFunctionsFollowed) {
-      const Node* function = open.back();
-      open.pop_back();
-      if (function == nullptr || function->kind != kFunction || !seen.insert(function).second)
-        continue;
-      for (TokenId at = (*function)[1].span.begin; at < function->span.end; ++at) {
-        const Meaning& meaning = names_[at];
-        if (meaning.is(Symbol::Kind::kFunction)) open.push_back(meaning.symbol->node);
-        if (!meaning.is("SystemTime") && !meaning.is("SystemZeit") &&
-            !meaning.is(Builtin::Kind::kDraw))
-          continue;
-        return report(
-            diag::kHiddenDependence, call,
-            fmt::format("this condition depends on {}, on line {}, but is tested only after steps",
-                        tokens_[at].text, tokens_[at].where.line),
-            "use Timeout for a deadline, and draw before the wait");
-      }
-    }
+    const TokenId at = find_in_called(checked_, call, [](const Meaning& it) {
+      return it.is("SystemTime") || it.is("SystemZeit") || it.is(Builtin::Kind::kDraw);
+    });
+    if (at == kNoToken) return;
+    report(diag::kHiddenDependence, call,
+           fmt::format("this condition depends on {}, on line {}, but is tested only after steps",
+                       tokens_[at].text, tokens_[at].where.line),
+           "use Timeout for a deadline, and draw before the wait");
   }
 
   void check_simulation(const Node& node) {
@@ -166,6 +154,23 @@ class StatementChecker : Rule {
 };
 
 }  // namespace
+
+TokenId find_in_called(const Checked& checked, TokenId call, bool (*is_wanted)(const Meaning&)) {
+  std::vector<const Node*> open{checked.names[call].symbol->node};
+  std::set<const Node*> seen;
+  while (!open.empty() && seen.size() < kMostFunctionsFollowed) {
+    const Node* function = open.back();
+    open.pop_back();
+    if (function == nullptr || function->kind != kFunction || !seen.insert(function).second)
+      continue;
+    for (TokenId at = (*function)[1].span.begin; at < function->span.end; ++at) {
+      const Meaning& meaning = checked.names[at];
+      if (meaning.is(Symbol::Kind::kFunction)) open.push_back(meaning.symbol->node);
+      if (is_wanted(meaning)) return at;
+    }
+  }
+  return kNoToken;
+}
 
 void check_statements(const Checked& checked, Diagnostics& diagnostics) {
   std::map<TokenId, std::size_t> states;  // by the name of a process or a routine
