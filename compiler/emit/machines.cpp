@@ -63,8 +63,9 @@ void Emitter::slots(const Machine& machine) {
 
 // A list or a literal may fill an array, which no function can return.
 bool Emitter::may_fill_array(Span initialiser) const {
-  return tokens_[initialiser.begin].is("{") || (tokens_[initialiser.begin].text.ends_with('"') &&
-                                                tokens_[initialiser.end - 1].text.ends_with('"'));
+  TokenId at = initialiser.begin;
+  while (at < initialiser.end && tokens_[at].text.ends_with('"')) ++at;
+  return at == initialiser.end || tokens_[initialiser.begin].is("{");
 }
 
 // What stands behind the type of a `new`, or the name of a member. Parentheses would allow explicit
