@@ -93,10 +93,9 @@ void check_body(const Checked& checked, const Body& body, Diagnostics& diagnosti
                          "a caught exception cannot be kept across a wait",
                          "set a variable in the handler, and wait behind it");
     } else if (checked.waits.unparsed.contains(&node)) {
-      diagnostics.report(
-          diag::kCannotKeepLocal, where,
-          "a local that is declared in this form cannot be kept across a wait",
-          "name its type at the top level, with 'using', and declare it by that name");
+      diagnostics.report(diag::kCannotKeepLocal, where,
+                         "a local that is declared in this form cannot be kept across a wait",
+                         "declare it alone, with a type that a 'using' at the top level names");
     } else if (checked.waits.in_scope.contains(&node) && &node != range_variable &&
                needs_saving(checked.model, checked.names, *node.declaration)) {
       check_saved(checked, *node.declaration, diagnostics);

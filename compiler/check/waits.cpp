@@ -7,9 +7,15 @@ namespace {
 
 using enum Node::Kind;
 
-// Whether a statement that parse_declaration gave up on declares variables all the same. C++ lets a
-// jump pass those without an initialiser, so they would lose their values unnoticed.
-bool declares_anyway(const Tokens& tokens, Span span) {
+// Whether a statement declares variables in a form that cannot be taken apart. C++ lets a jump pass
+// those without an initialiser, so they would lose their values unnoticed.
+bool declares_unclearly(const Tokens& tokens, const Node& statement) {
+  if (statement.kind != kSimple) return false;
+  if (const auto& parsed = statement.declaration) {  // int f(), x;
+    return !parsed->is_static && !parsed->is_typedef && parsed->declarators[0].is_function &&
+           !std::ranges::all_of(parsed->declarators, &Declarator::is_function);
+  }
+  const Span span = statement.span;
   const Token& first = tokens[span.begin];
   if (first.is_any({"typedef", "using", "static", "extern", "thread_local"})) return false;
   if (first.is_any({"volatile", "_Complex", "__typeof__", "__decltype"})) return true;
@@ -29,9 +35,7 @@ bool mark(const Model& model, const Names& names, const Node& node, Waits& waits
   bool waits_later = false;
   for (std::size_t i = node.children.size(); i-- > 0;) {
     if (waits_later && node[i].declaration) waits.in_scope.insert(&node[i]);
-    if (waits_later && node[i].kind == kSimple && !node[i].declaration &&
-        declares_anyway(model.tokens, node[i].span))
-      waits.unparsed.insert(&node[i]);
+    if (waits_later && declares_unclearly(model.tokens, node[i])) waits.unparsed.insert(&node[i]);
     waits_later |= mark(model, names, node[i], waits);
   }
   if (!waits_later && !is_wait(names.statement(node)) && !find_routine_call(model, names, node)) {
