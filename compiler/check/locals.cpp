@@ -92,6 +92,10 @@ void check_body(const Checked& checked, const Body& body, Diagnostics& diagnosti
       diagnostics.report(diag::kCannotKeepLocal, where,
                          "a caught exception cannot be kept across a wait",
                          "set a variable in the handler, and wait behind it");
+    } else if (checked.waits.unparsed.contains(&node)) {
+      diagnostics.report(diag::kCannotKeepLocal, where,
+                         "a local that is declared in this form cannot be kept across a wait",
+                         "declare it alone, with a type that a 'using' at the top level names");
     } else if (checked.waits.in_scope.contains(&node) && &node != range_variable &&
                needs_saving(checked.model, checked.names, *node.declaration)) {
       check_saved(checked, *node.declaration, diagnostics);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 #include <limits>
 #include <map>
 #include <set>
@@ -16,6 +17,25 @@
 
 namespace csimc {
 namespace {
+
+// Whether a second pass would expand it again, as with `#define sa_handler handlers.sa_handler`.
+bool names_itself(std::string_view definition) {
+  const std::string_view name = leading_word(definition);
+  const std::string_view body = definition.substr(name.size());
+  return has_word(body, name) && body.substr(1) != name;
+}
+
+// The headers that every model has are too slow to read here. But an #ifndef must find their
+// constants, or its fallback would take their place. Each stands for itself until it is compiled.
+std::string standing_macros() {
+  std::string text = fmt::format("#line 1 \"<built-in>\"\n#define RAND_MAX {}\n", RAND_MAX);
+  for (const char* name :
+       {"NULL", "EOF", "EXIT_SUCCESS", "EXIT_FAILURE", "INFINITY", "NAN", "HUGE_VAL", "M_E",
+        "M_LN2", "M_LN10", "M_PI", "M_PI_2", "M_PI_4", "M_SQRT2", "M_SQRT1_2"}) {
+    text += fmt::format("#define {0} {0}\n", name);
+  }
+  return text;
+}
 
 class Sieve {
  public:
@@ -31,7 +51,6 @@ class Sieve {
       at = std::min(directive.end + 1, output.size());
     }
     add_lines(output.substr(at));
-    open_files_.resize(1);
     // The model's text is expanded already, and the generated code behind it must not be.
     for (const std::string_view macro : header_macros_) add_line(fmt::format("#undef {}", macro));
     return std::move(source_);
@@ -59,7 +78,9 @@ class Sieve {
   }
 
   void add_line(std::string_view line) {
-    source_.lines.push_back({source_.text.size(), open_files_.back(), line_});
+    const SourceFile* file =
+        *std::ranges::find_if(open_files_.rbegin(), open_files_.rend(), std::identity());
+    source_.lines.push_back({source_.text.size(), file, line_});
     source_.text += line;
     source_.text += '\n';
   }
@@ -76,6 +97,7 @@ class Sieve {
     const bool is_option = in_command_line_ && !toolchain::is_system_macro(macro);
     if (in_own_header() && directive.name == "define" && !toolchain::is_system_macro(macro))
       header_macros_.insert(macro);
+    if (open_files_.back() == nullptr) follow_header(directive, line);
     if (!in_model() && !(is_option && directive.name == "define")) return;
     if (directive.name == "define") {
       macros_[macro] = line;
@@ -86,6 +108,17 @@ class Sieve {
       add_line(line);
     }
     ++line_;
+  }
+
+  // A macro that names itself is treated as the model's own: defined only around headers.
+  void follow_header(const Directive& directive, std::string_view line) {
+    const std::string_view macro = leading_word(directive.rest);
+    if (directive.name == "define" && names_itself(directive.rest)) {
+      macros_[macro] = line;
+      add_line(fmt::format("#undef {}", macro));
+    } else if (directive.name == "undef") {
+      macros_.erase(macro);
+    }
   }
 
   // `marker` reads: "file" flags. Flag 1 enters the file, 2 returns to it, 3 marks the system's.
@@ -133,7 +166,7 @@ std::optional<Source> preprocess(const SourceFile& model, const std::vector<std:
   if (diagnostics.has_errors()) return std::nullopt;
   for (const SourceFile* part : parts.parts()) tools.add_input(part->path());
 
-  const toolchain::Outcome outcome = tools.preprocess(prepared);
+  const toolchain::Outcome outcome = tools.preprocess(standing_macros() + prepared);
   report_messages(outcome.messages, files, diagnostics);
   if (!outcome.ok) return std::nullopt;
 
