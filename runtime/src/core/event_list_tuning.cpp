@@ -25,12 +25,16 @@ struct Shape {
 };
 
 // By Little's law the mean delay is `size` events long. While the events fit in the cache, the ring
-// spans several such delays and the wheel is hardly used. Beyond that, a short ring keeps the
-// events that the wheel has fetched in the cache until they are due.
+// spans several such delays and the wheel is hardly used. The whole ring passes through the cache,
+// so a large one gets coarser ticks. With still more events, a short ring keeps those that the
+// wheel has fetched in the cache until they are due.
 Shape shape_for(std::size_t size) {
   constexpr std::size_t kInCache = 16384;
-  if (size > kInCache) return {8, 1U << 16U};
-  return {10, std::clamp<std::size_t>(std::bit_ceil(64 * size), 4096, 1U << 18U)};
+  constexpr std::size_t kShortRing = 1U << 15U;
+  if (size > kInCache) return {8, kShortRing};
+  const std::size_t ring =
+      std::bit_ceil(std::max(10 * size, std::clamp<std::size_t>(64 * size, 4096, kShortRing)));
+  return {std::clamp<std::size_t>(ring / (5 * size), 4, 10), ring};
 }
 
 }  // namespace
