@@ -1,6 +1,13 @@
-cmake_minimum_required(VERSION 3.22...4.0)
+cmake_minimum_required(VERSION 4.4)
 project(csim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A compiler and runtime for process-oriented simulation")
+
+set(oldest_GNU 16)
+set(oldest_Clang 22)
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_CXX_COMPILER_ID}}")
+  message(FATAL_ERROR "C-SIM needs g++ ${oldest_GNU} or clang ${oldest_Clang}, but "
+          "${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}; name another compiler in CXX")
+endif()
 
 option(CSIM_BUILD_COMPILER "Build csimc, which needs ANTLR and Java" ${PROJECT_IS_TOP_LEVEL})
 option(CSIM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -12,7 +19,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2" CACHE STRING "Flags of a release build" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -25,7 +32,7 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${CSIM_WERROR}>:-Werror>)
 set(CSIM_TUNING_FLAGS -fno-tree-slp-vectorize -fno-semantic-interposition)
 # What csimc passes for every model. Hidden names keep a model's global called `open` or `time` from
 # replacing the C library's.
-set(CSIM_MODEL_FLAGS -std=c++20 -ffp-contract=off -fvisibility=hidden ${CSIM_TUNING_FLAGS})
+set(CSIM_MODEL_FLAGS -std=c++23 -ffp-contract=off -fvisibility=hidden ${CSIM_TUNING_FLAGS})
 
 if(CSIM_SANITIZE)
   set(sanitizer_flags -fsanitize=${CSIM_SANITIZE} -fno-sanitize-recover=all)

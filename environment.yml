@@ -8,11 +8,11 @@ dependencies:
   - antlr=4.13.1
   - antlr-cpp-runtime=4.13.1
   - cli11
-  - cmake>=3.22
-  - cxx-compiler
+  - cmake>=4.4
   - fmt
+  - gxx>=16
   - libboost-devel
   - ninja
   - nlohmann_json
   # For Chart.js, which conda-forge lacks.
-  - nodejs
+  - nodejs>=26

@@ -4,7 +4,7 @@
 #   The executable target `name`.
 # Both rebuild when the model or a file that it includes changes. OPTIONS go to csimc.
 include_guard(GLOBAL)
-cmake_policy(VERSION 3.22)
+cmake_policy(VERSION 4.4)
 
 # Runs csimc on `file` with the remaining arguments. The first of `outputs` is what -o names.
 function(_csim_compile name file outputs)

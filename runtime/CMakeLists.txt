@@ -4,7 +4,7 @@ function(csim_add_runtime_library name)
   target_include_directories(csim_${name}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     PRIVATE src)
-  target_compile_features(csim_${name} PUBLIC cxx_std_20)
+  target_compile_features(csim_${name} PUBLIC cxx_std_23)
   # Fused multiply-adds would make results depend on the optimisation level.
   target_compile_options(csim_${name} PUBLIC -ffp-contract=off PRIVATE ${CSIM_TUNING_FLAGS})
   # A model then carries only the functions that it uses.

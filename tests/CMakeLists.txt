@@ -19,7 +19,7 @@ target_link_libraries(test_model PRIVATE csim::model)
 find_package(Boost REQUIRED)
 target_link_libraries(test_continuous PRIVATE Boost::headers)
 
-foreach(compiler IN ITEMS g++ clang++)
+foreach(compiler IN ITEMS g++ clang++-22)
   add_test(NAME headers.${compiler} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/headers/alone.sh ${compiler})
 endforeach()
 

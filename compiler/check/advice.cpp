@@ -15,8 +15,7 @@ namespace csimc {
 namespace {
 
 bool says_any(std::string_view error, std::initializer_list<std::string_view> phrases) {
-  return std::ranges::any_of(
-      phrases, [&](std::string_view it) { return error.find(it) != std::string_view::npos; });
+  return std::ranges::any_of(phrases, [&](std::string_view it) { return error.contains(it); });
 }
 
 // The last token that begins at or before `where` in its file, or kNoToken in a header.

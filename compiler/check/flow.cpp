@@ -215,7 +215,7 @@ class Flow : Rule {
       return tokens_.mentions(head, "noreturn");
     }
     return tokens_[at].is_any({"throw", "exit", "abort", "_Exit", "quick_exit", "terminate",
-                               "__builtin_unreachable", "__builtin_trap"});
+                               "unreachable", "__builtin_unreachable", "__builtin_trap"});
   }
 
   const Body& body_;

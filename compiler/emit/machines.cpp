@@ -73,13 +73,7 @@ bool Emitter::may_fill_array(Span initialiser) const {
 void Emitter::initialise(const std::string& type, Declarator::Form form, Span initialiser) {
   const bool has_equals = form == Declarator::Form::kEquals;
   if (has_equals && tokens_[initialiser.begin].is("{")) return expression(initialiser);
-  bool is_returned = has_equals && !may_fill_array(initialiser);
-  for (TokenId at = initialiser.begin; at < initialiser.end; ++at) {
-    // clang 14 cannot capture a structured binding.
-    const Meaning& meaning = names_[at];
-    is_returned &= !meaning.is(Symbol::Home::kLocal) || !meaning.is(Symbol::Kind::kVariable) ||
-                   meaning.symbol->declarator != nullptr;
-  }
+  const bool is_returned = has_equals && !may_fill_array(initialiser);
   const char* brackets = form == Declarator::Form::kBraces ? "{}" : "()";
   add("{}", brackets[0]);
   if (is_returned)

@@ -104,7 +104,7 @@ void Emitter::process_member(const Node& node) {
   }
   add(";");
   if (node.kind == kFunction) return;
-  if (tokens_.text(node.declaration->specifiers).find("fstream") == std::string::npos) return;
+  if (!tokens_.text(node.declaration->specifiers).contains("fstream")) return;
   for (const Declarator& declarator : node.declaration->declarators) {
     add(" csim::lang::OpenStream csim_open_{0}{{{0}}};", tokens_[declarator.name].text);
   }

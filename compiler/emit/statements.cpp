@@ -171,6 +171,12 @@ void Emitter::control(const Node& node) {
     condition(node[1]);
     return add(");");
   }
+  if (node.kind == kIf && tokens_[node[1].span.end - 1].is("consteval")) {
+    out_.replace(keyword, "if ");
+    expression(node[1].span);
+    substatement(node[2]);
+    return otherwise(node[3]);
+  }
   const bool is_constexpr =
       tokens_[node.span.begin + 1].is("constexpr") && !checked_.waits.contains(node);
   const bool has_init = node.kind != kWhile && node[0].kind != kEmpty;

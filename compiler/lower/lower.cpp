@@ -136,7 +136,7 @@ bool is_plain(const Tokens& tokens, Span span, const std::unordered_set<std::str
     if (words.contains(token.text)) continue;
     const bool has_suffix = token.kind == Token::Kind::kLiteral
                                 ? is_word_character(token.text.back())
-                                : token.text.find('_') != std::string_view::npos;
+                                : token.text.contains('_');
     if (has_suffix || token.is_word()) return false;
   }
   return true;

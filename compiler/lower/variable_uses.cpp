@@ -89,7 +89,7 @@ VariableUses::VariableUses(const Checked& checked, bool is_whole_program)
 
 // An alias of a reference, an operator or a converting constructor binds one out of sight.
 bool VariableUses::finds_hidden_references() const {
-  if (checked_.own_headers.find('&') != std::string_view::npos) return true;
+  if (checked_.own_headers.contains('&')) return true;
   for (TokenId at = 0; at < tokens_.size(); ++at) {
     if (!tokens_[at].is_any({"using", "typedef"})) continue;
     const Span rest{at + 1, static_cast<TokenId>(tokens_.size())};

@@ -108,7 +108,7 @@ std::string with_plain_spaces(std::string text) {
 
 std::string with_plain_letters(std::string_view text) {
   constexpr std::size_t kEscapeSize = 10;
-  if (text.find("\\U") == std::string_view::npos) return std::string(text);
+  if (!text.contains("\\U")) return std::string(text);
   std::string plain;
   for (std::size_t at = 0; at < text.size();) {
     const std::string_view escape = text.substr(at, kEscapeSize);

@@ -35,7 +35,7 @@ void MacroMeter::define(std::string_view definition) {
     end = skip_piece(body, at);
     if (!is_blank(body.substr(at, end - at))) macro.bytes += end - at;
   }
-  if (body.find("##") == std::string_view::npos) macro.uses = find_uses(body, parameters);
+  if (!body.contains("##")) macro.uses = find_uses(body, parameters);
   macros_[name] = std::move(macro);
 }
 

@@ -126,7 +126,7 @@ class Sieve {
     const std::string_view flags = marker.substr(marker.rfind('"') + 1);
     if (flags.starts_with(" 1")) open_files_.push_back(parts_.part_named_in(marker));
     if (flags.starts_with(" 2") && open_files_.size() > 1) open_files_.pop_back();
-    in_system_header_ = flags.find('3') != std::string_view::npos;
+    in_system_header_ = flags.contains('3');
     in_predefinitions_ = marker.starts_with("\"<");
     in_command_line_ = marker.starts_with("\"<command");
   }

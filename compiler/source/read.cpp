@@ -76,7 +76,7 @@ const SourceFile* read_source_file(const std::string& path, SourceFiles& files,
   const std::optional<std::string> contents = read_bytes(path, files, diagnostics);
   if (!contents) return nullptr;
   const std::string& bytes = *contents;
-  if (bytes.find('\0') != std::string::npos) {
+  if (bytes.contains('\0')) {
     return refuse(diag::kNotText, "this file holds zero bytes, so it is UTF-16 or not text at all",
                   "save the model as UTF-8");
   }
@@ -101,7 +101,7 @@ void report_messages(const std::vector<toolchain::Message>& messages, SourceFile
     const bool may_have_fix = find_fix && message.severity == Severity::kError;
     const std::string fix = may_have_fix ? find_fix(where, message.text) : "";
     // The fix takes the place of the compiler's own guess, unless that is a name of its library.
-    const bool keeps_guess = fix.empty() || message.text.find("mean 'std::") != std::string::npos;
+    const bool keeps_guess = fix.empty() || message.text.contains("mean 'std::");
     const std::size_t end = keeps_guess ? std::string::npos : message.text.find("; did you mean");
     diagnostics.report(name, where, message.text.substr(0, end), fix);
   }

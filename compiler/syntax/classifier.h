@@ -48,6 +48,7 @@ class Classifier {
   void cpp_statement(TokenId end);
   bool starts_simulation_statement(TokenId end) const;
   void simulation_statement();
+  void consteval_test();
   void phase_label();
   void classic_simulation(TokenId end);
   bool starts_classic_if(TokenId end) const;

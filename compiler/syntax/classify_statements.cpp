@@ -58,6 +58,7 @@ void Classifier::cpp_statement(TokenId end) {
   if (here().is_any({"if", "for", "while", "switch", "catch"})) {
     take();
     if (here().is("constexpr")) take();
+    if ((here().is_any({"!", "not"}) ? ahead() : here()).is("consteval")) return consteval_test();
     if (!here().is("("))
       give_up(diag::kSyntax, fmt::format("'(' must follow '{}'", previous().text));
     group();
@@ -85,6 +86,15 @@ void Classifier::cpp_statement(TokenId end) {
     if (!previous().is_any({"return", "goto"}) || at_phase()) return semicolon();
   }
   sequence(end, Level::kStatement);
+}
+
+// It gets parentheses, and so is an `if` like any other until it is printed.
+void Classifier::consteval_test() {
+  const TokenId open = out_.size();
+  out_.add(token_behind(previous(), "(", Grammar::OpenParen));
+  while (!previous().is("consteval")) take(Grammar::Identifier);
+  out_.add(token_behind(previous(), ")", Grammar::CloseParen));
+  out_.pair(open, out_.size() - 1);
 }
 
 bool Classifier::starts_simulation_statement(TokenId end) const {

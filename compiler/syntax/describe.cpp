@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
 
 #include "syntax/tree.h"
 
@@ -19,7 +20,7 @@ static_assert(kKindNames.size() == static_cast<std::size_t>(Node::Kind::kQueueDa
 void describe_node(const Tokens& tokens, const Node& node, int depth, std::string& text) {
   using enum Node::Kind;
   if (node.kind == kEmpty) return;
-  const char* kind = kKindNames.at(static_cast<std::size_t>(node.kind));
+  const char* kind = kKindNames.at(std::to_underlying(node.kind));
   if (node.kind == kSimple && node.declaration) kind = "declaration";
   text += fmt::format("{:{}}{}", "", 2 * depth, kind);
   if (node.kind == kExpression || node.kind == kSimple || node.kind == kDirective ||

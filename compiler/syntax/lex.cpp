@@ -96,8 +96,7 @@ Token::Kind kind_of(std::size_t type, std::string_view text) {
 std::optional<Tokens> lex(const Source& source, Diagnostics& diagnostics) {
   // ANTLR decodes UTF-8. Given ASCII, its offsets are byte offsets, and any encoding passes.
   std::string ascii = source.text;
-  std::ranges::replace_if(
-      ascii, [](char c) { return static_cast<unsigned char>(c) > 0x7F; }, '$');
+  std::ranges::replace_if(ascii, [](char c) { return static_cast<unsigned char>(c) > 0x7F; }, '$');
   antlr4::ANTLRInputStream input(ascii);
   grammar::CSimLexer lexer(&input);
   Locator locator(source);

@@ -14,7 +14,7 @@ constexpr int kLongestTemplateArguments = 200;
 const Token Tokens::kNothing{};
 
 bool Token::is_any(std::initializer_list<std::string_view> spellings) const {
-  return std::ranges::find(spellings, text) != spellings.end();
+  return std::ranges::contains(spellings, text);
 }
 
 bool Token::is_type_keyword() const {

@@ -67,7 +67,7 @@ Cxx::Cxx(const Options& options, std::vector<std::string>& inputs, std::vector<M
       inputs_(inputs),
       messages_(messages),
       program_(chosen_program("CXX", "c++")),
-      is_clang_(run({"--version"}).output.find("clang") != std::string::npos) {}
+      is_clang_(run({"--version"}).output.contains("clang")) {}
 
 std::string Cxx::preprocess(std::string_view text) {
   write_file(scratch(kGenerated), text);

@@ -48,9 +48,7 @@ void refuse_explosion(const Finished& finished, const std::string& model) {
         {.name = "source-too-large", .text = "the model's macros " + excess, .file = model}};
   };
   // The compiler's driver may outlive the program that was stopped, and then says why in words.
-  const auto says = [&](const char* phrase) {
-    return finished.output.find(phrase) != std::string::npos;
-  };
+  const auto says = [&](const char* phrase) { return finished.output.contains(phrase); };
   if (finished.was_overdue) refuse(fmt::format("expand to more than {} bytes", kMaxSourceSize));
   if (finished.signal == SIGXFSZ || says("File size limit exceeded") || says("File too large")) {
     refuse(fmt::format("and headers expand to more than {} MiB", kMaxPreprocessedSize >> 20));

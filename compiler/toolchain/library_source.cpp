@@ -92,8 +92,7 @@ LibrarySource::LibrarySource(const fs::path& archive, std::vector<LibraryParamet
   }
   name_.erase(0, 3);
   header_path_ = archive.parent_path() / (name_ + ".h");
-  std::ranges::replace_if(
-      name_, [](char letter) { return !is_word_letter(letter); }, '_');
+  std::ranges::replace_if(name_, [](char letter) { return !is_word_letter(letter); }, '_');
 
   std::error_code ignored;
   if (fs::is_regular_file(header_path_, ignored) && !read_file(header_path_).starts_with(kMark)) {

@@ -55,7 +55,7 @@ std::vector<char*> null_terminated(std::vector<std::string>& words) {
 Launcher::Launcher() {
   sigemptyset(&held_);
   for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(number, nullptr, &action);
     if (action.sa_handler != SIG_IGN) sigaddset(&held_, number);
   }

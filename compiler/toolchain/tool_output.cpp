@@ -16,10 +16,6 @@ namespace {
 
 using Severity = Message::Severity;
 
-bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 bool take_prefix(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
@@ -58,8 +54,8 @@ std::optional<Message> read_place(std::string_view line) {
 
 bool is_modellers(const std::string& file, const ForeignFolders& foreign) {
   const auto holds_file = [&](const std::string& folder) { return file.starts_with(folder + "/"); };
-  return !file.empty() && !file.starts_with('<') && !contains(file, "/include/c++/") &&
-         !contains(file, "/include/csim/") && !file.ends_with(".csim.cpp") &&
+  return !file.empty() && !file.starts_with('<') && !file.contains("/include/c++/") &&
+         !file.contains("/include/csim/") && !file.ends_with(".csim.cpp") &&
          !holds_file("/usr/include") && !holds_file("/usr/lib") &&
          std::ranges::none_of(foreign, holds_file);
 }
@@ -74,7 +70,7 @@ void move_to(Message& message, const Message& place) {
 std::string_view without_trail_words(std::string_view line) {
   if (take_prefix(line, "In file included from ")) return line;
   if (take_prefix(line, "                 from ")) return line;
-  if (line.starts_with("    inlined from '") && contains(line, "' at ")) {
+  if (line.starts_with("    inlined from '") && line.contains("' at ")) {
     return line.substr(line.rfind("' at ") + 5);
   }
   return line;
@@ -135,10 +131,10 @@ void add_first_of_line(std::vector<Message>& messages, Message error) {
 
 // Whether it is about a generated name that an earlier error has left undeclared or invalid.
 bool misses_generated_name(std::string_view text) {
-  return (text.starts_with("'csim_") && contains(text, "not declared")) ||
-         contains(text, "member named 'csim_") || contains(text, "identifier 'csim_") ||
-         contains(text, "Ref<csim_machine_") ||
-         (contains(text, "'csim_machine_") && !contains(text, "::csim_"));
+  return (text.starts_with("'csim_") && text.contains("not declared")) ||
+         text.contains("member named 'csim_") || text.contains("identifier 'csim_") ||
+         text.contains("Ref<csim_machine_") ||
+         (text.contains("'csim_machine_") && !text.contains("::csim_"));
 }
 
 // Generated code has an order of its own. Files stay in the order in which they first come up.
@@ -156,7 +152,7 @@ Message unexplained(std::string name, const std::string& tool, std::string_view 
   std::string text = tool + " failed";
   for (int count = 0; count < kLines && !output.empty();) {
     const std::string_view line = take_line(output);
-    if (contains(line, "ld returned") || contains(line, "linker command failed")) continue;
+    if (line.contains("ld returned") || line.contains("linker command failed")) continue;
     text += (count++ == 0 ? ": " : "; ") + std::string(line);
   }
   return {.name = std::move(name), .text = in_modellers_words(text)};
@@ -206,7 +202,7 @@ std::vector<Message> read_linker_output(std::string_view output, const ForeignFo
                     .text = in_modellers_words("'" + symbol) +
                             " is declared but never defined; define it, or add its source file "
                             "or its library (-l) to the command"};
-    if (contains(line, "ld: ")) line.remove_prefix(line.find("ld: ") + 4);
+    if (line.contains("ld: ")) line.remove_prefix(line.find("ld: ") + 4);
     const std::optional<Message> place = read_place(line);
     if (place && is_modellers(place->file, foreign)) move_to(message, *place);
     add_once(messages, std::move(message));

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(csim_embedding_samples LANGUAGES CXX)
 
 # A project that has taken C-SIM by FetchContent already has its targets.

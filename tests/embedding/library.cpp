@@ -28,7 +28,7 @@ csim::Error error_of(const std::string& fault) {
 }
 
 bool mentions(const csim::Error& error, const char* text) {
-  return std::string(error.what()).find(text) != std::string::npos;
+  return std::string(error.what()).contains(text);
 }
 
 long open_descriptors() {
@@ -39,7 +39,7 @@ long mapped_images() {
   std::ifstream maps("/proc/self/maps");
   long count = 0;
   for (std::string line; std::getline(maps, line);) {
-    if (line.find("memfd:") != std::string::npos) ++count;
+    if (line.contains("memfd:")) ++count;
   }
   return count;
 }

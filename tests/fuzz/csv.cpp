@@ -23,7 +23,7 @@ void fuzz(std::string_view bytes) {
   if (!values) return;
   expect(std::ranges::all_of(*values, [](double value) { return std::isfinite(value); }),
          "all values are finite");
-  if (bytes.find('\r') != std::string_view::npos) return;
+  if (bytes.contains('\r')) return;
   std::string windows;
   for (const char letter : bytes) windows += letter == '\n' ? "\r\n" : std::string(1, letter);
   expect(column_of(windows) == values, "line ends make no difference");

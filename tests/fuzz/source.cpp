@@ -58,5 +58,5 @@ void fuzz(std::string_view bytes) {
       csimc::read_source_file(save(bytes, "model.csim"), files, diagnostics);
   const bool accepted = file != nullptr && csimc::compile(*file, files, diagnostics);
   const std::string said = diagnostics.text();
-  expect(accepted || said.find(": error: ") != std::string::npos, "a refusal comes with an error");
+  expect(accepted || said.contains(": error: "), "a refusal comes with an error");
 }

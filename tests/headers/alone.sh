@@ -12,5 +12,5 @@ if grep -rnE --include='*.h' '^\s*#\s*(define|undef)' csim ||
 fi
 
 while read -r header; do
-  "$1" -std=c++20 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I . -x c++ - <<<"#include <$header>"
+  "$1" -std=c++23 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I . -x c++ - <<<"#include <$header>"
 done < <(find csim -name '*.h')

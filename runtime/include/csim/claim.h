@@ -12,7 +12,8 @@ class Resource;
 // A number of units or a capacity as a model gives it: any whole number from 0.
 struct Units {
   template <class Number>
-  requires std::is_convertible_v<Number, double> Units(const Number& number) {
+    requires std::is_convertible_v<Number, double>
+  Units(const Number& number) {
     const auto given = static_cast<double>(number);
     if (!(given >= 0 && given <= kMost && given == static_cast<int>(given))) refuse(given);
     value = static_cast<int>(given);

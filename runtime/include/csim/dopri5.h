@@ -65,8 +65,7 @@ struct Dopri5 {
     };
     [&]<int... kEarlier>(std::integer_sequence<int, kEarlier...> /*each*/) {
       (take_stage.template operator()<kEarlier + 1>(), ...);
-    }
-    (std::make_integer_sequence<int, kStages - 1>());
+    }(std::make_integer_sequence<int, kStages - 1>());
     stages.for_each([&](std::size_t i) {
       data.new_state[i] = stages.state[i];
       data.new_rates[i] = stages.rates[kStages - 1][i];

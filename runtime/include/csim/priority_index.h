@@ -15,9 +15,8 @@ namespace csim {
 // A priority as a model gives it: any number or enumerator.
 struct Priority {
   template <class Number>
-  requires(std::is_convertible_v<Number, double> || std::is_enum_v<Number>)
-      Priority(const Number& number)
-      : value(static_cast<double>(number)) {
+    requires(std::is_convertible_v<Number, double> || std::is_enum_v<Number>)
+  Priority(const Number& number) : value(static_cast<double>(number)) {
     if (value != value) fail("bad-priority", "a priority is NaN");  // NOLINT(misc-redundant-*)
   }
 

@@ -111,8 +111,8 @@ class Process : public Pooled {
   void remove_tie(const Tie& tie) {
     Tie** link = &ties_;
     while (*link != &tie) [[unlikely]] {
-        link = &(*link)->next_;
-      }
+      link = &(*link)->next_;
+    }
     *link = tie.next_;
   }
   Tie* first_tie() const { return ties_; }
@@ -203,7 +203,7 @@ class Population final : public AnyPopulation {
     }
   }
   void unwind([[maybe_unused]] Process& process) override {
-    if constexpr (requires(T & typed) { typed.csim_unwind(); })
+    if constexpr (requires(T& typed) { typed.csim_unwind(); })
       static_cast<T&>(process).csim_unwind();
   }
   const char* phase_name([[maybe_unused]] ProcessState state) const override {

@@ -172,10 +172,15 @@ inline void QueueListener::set_hides(Queue& queue, bool hides) { queue.has_hidde
 template <class J>
 class Queue::Iterator {
  public:
+  using iterator_category = std::forward_iterator_tag;
+  using value_type = Ref<J>;
+  using difference_type = std::ptrdiff_t;
+  using reference = const Ref<J>;  // const, so that `auto&` can bind to it
+
   Iterator() = default;
   explicit Iterator(Queue& queue) : queue_(queue) { move_to(queue.first_job()); }
 
-  Ref<J> operator*() const { return Ref<J>::trusted(&*current_); }
+  reference operator*() const { return Ref<J>::trusted(&*current_); }
   Iterator& operator++() {
     Queue& queue = *queue_;
     const bool knows_next = !next_ || is_in(queue, next_);
@@ -188,6 +193,11 @@ class Queue::Iterator {
            "a loop over a queue has removed both the current job and the one behind it");
     }
     return *this;
+  }
+  Iterator operator++(int) {
+    const Iterator before = *this;
+    ++*this;
+    return before;
   }
   bool operator==(const Iterator& other) const { return current_ == other.current_; }
 

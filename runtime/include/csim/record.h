@@ -205,10 +205,12 @@ class Ref : public AnyRef {
 
   // Widens, as from a Server to any process.
   template <class Derived>
-  requires(derives_from<Derived, T>()) Ref(const Ref<Derived>& other) : AnyRef(other) {}
+    requires(derives_from<Derived, T>())
+  Ref(const Ref<Derived>& other) : AnyRef(other) {}
   // Narrows, checked. Null stays Null.
   template <class Base>
-  requires(derives_from<T, Base>()) explicit Ref(const Ref<Base>& other) : AnyRef(other) {
+    requires(derives_from<T, Base>())
+  explicit Ref(const Ref<Base>& other) : AnyRef(other) {
     if constexpr (requires { typename RecordBase<T>::Whole; }) {
       check_type(&kTypeTag<typename RecordBase<T>::Whole>);
     } else {
@@ -234,8 +236,8 @@ class Handle {
   constexpr Handle(std::nullptr_t) {}
   explicit Handle(T& object) : object_(&object) {}
   template <class Derived>
-  requires std::is_convertible_v<Derived*, T*> Handle(const Handle<Derived>& other)
-      : object_(other.get()) {}
+    requires std::is_convertible_v<Derived*, T*>
+  Handle(const Handle<Derived>& other) : object_(other.get()) {}
 
   T& operator*() const {
     if (object_ == nullptr) [[unlikely]] {

@@ -338,7 +338,10 @@ class Simulation {
   }
   [[gnu::always_inline]] static bool taken_over(Process& process, Cause cause, double delay) {
     set_due(process, cause);
-    return __builtin_expect(process.diversions_, 0) != 0 && offer_to_ties(process, delay);
+    if (process.diversions_ == 0) [[likely]] {
+      return false;
+    }
+    return offer_to_ties(process, delay);
   }
   [[gnu::always_inline]] void schedule_now(Process& process, Cause cause) {
     if (!taken_over(process, cause, 0)) enqueue_now(process);

@@ -26,7 +26,7 @@ Cells cells_of(std::string record, char separator) {
 
 bool is_blank(const char* record) {
   constexpr std::string_view kFillers = " \t,;\"";
-  while (std::ranges::find(kFillers, *record) != kFillers.end()) ++record;
+  while (std::ranges::contains(kFillers, *record)) ++record;
   return *record == '\0';
 }
 
@@ -154,7 +154,7 @@ void TableReader::refuse_header(std::span<const std::string> known) const {
 }
 
 std::size_t TableReader::column(std::string_view name) const {
-  const bool has_exact = std::ranges::find(header_, name) != header_.end();
+  const bool has_exact = std::ranges::contains(header_, name);
   const auto matches = [&](const std::string& each) {
     return has_exact ? each == name : is_same_name(each, name);
   };
@@ -201,7 +201,7 @@ bool TableReader::next_row() {
   }
   if (separator_ != ',' && !has_decimal_commas_) {
     has_decimal_commas_ = std::ranges::any_of(cells_, [](std::string_view cell) {
-      return cell.find(',') != std::string_view::npos && parse_number(cell).has_value();
+      return cell.contains(',') && parse_number(cell).has_value();
     });
   }
   return true;

@@ -25,7 +25,8 @@ class JsonWriter {
   JsonWriter& value(std::string_view text);
   // A real number has a point or an exponent. NaN and infinities become null.
   template <class Number>
-  requires std::is_arithmetic_v<Number> JsonWriter& value(Number number) {
+    requires std::is_arithmetic_v<Number>
+  JsonWriter& value(Number number) {
     if constexpr (std::is_same_v<Number, bool>) return raw(number ? "true" : "false");
     if constexpr (std::is_integral_v<Number>) return raw(std::to_string(number));
     return real(static_cast<double>(number));

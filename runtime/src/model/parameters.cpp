@@ -25,7 +25,7 @@ std::optional<Number> read_number(std::string_view text) {
 
 [[noreturn]] void refuse(std::string_view subject, const std::string& need, std::string_view text) {
   std::string message = std::string(subject) + " needs " + need + ", not " + in_quotes(text);
-  const bool has_comma = text.find(',') != std::string_view::npos;
+  const bool has_comma = text.contains(',');
   if (has_comma && text.find_first_not_of("0123456789+-.,eE") == std::string_view::npos) {
     message += "; a number takes a decimal point and no comma";
   }

@@ -21,8 +21,7 @@ std::string table_text(const Measure& histogram, double now) {
   const BinTable table = histogram.bin_table(now);
   const Summary all = histogram.summary(now);
   std::string name = histogram.name().empty() ? "Histogram" : histogram.name();
-  std::ranges::replace_if(
-      name, [](unsigned char letter) { return letter < ' '; }, ' ');
+  std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' '; }, ' ');
   const char* weight = histogram.is_level() ? "time" : "count";
   std::string text = fmt::format(
       "# {}: {} {:.10g}, mean {:.6g} +- {:.6g}, sd {:.6g}, min {:.6g}, max {:.6g}\n"

@@ -121,8 +121,7 @@ void append_csv_text(std::string& row, std::string_view text) {
   const auto is_special = [](char letter) {
     return letter == ',' || letter == '"' || letter == ';' || (letter >= 0 && letter < ' ');
   };
-  const bool is_formula =
-      !text.empty() && std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos;
+  const bool is_formula = !text.empty() && std::string_view("=+-@\t\r").contains(text.front());
   if (!is_formula && std::none_of(text.begin(), text.end(), is_special)) {
     row += text;
     return;

@@ -91,14 +91,14 @@ bool is_same_regular_file(const struct stat& one, const struct stat& other) {
 }
 
 bool is_same_regular_file(const std::string& first, const std::string& second) {
-  struct stat one {};
-  struct stat other {};
+  struct stat one{};
+  struct stat other{};
   return fstatat(AT_FDCWD, first.c_str(), &one, 0) == 0 &&
          fstatat(AT_FDCWD, second.c_str(), &other, 0) == 0 && is_same_regular_file(one, other);
 }
 
 uint64_t file_size(const Descriptor& file) {
-  struct stat status {};
+  struct stat status{};
   if (fstat(file.get(), &status) != 0) throw_system_error("cannot read a file's size");
   return status.st_size;
 }

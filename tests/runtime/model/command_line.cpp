@@ -25,7 +25,7 @@ ParameterValue value_set_by(const std::string& assignment) {
 
 void check_refusal(const std::vector<std::string>& arguments, const std::string& cause) {
   const std::string message = refusal([&] { scenario_count(arguments); });
-  CHECK_MESSAGE(message.find(cause) != std::string::npos, message);
+  CHECK_MESSAGE(message.contains(cause), message);
 }
 
 TEST_CASE("--set reads each type") {

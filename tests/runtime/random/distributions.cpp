@@ -173,16 +173,10 @@ TEST_CASE("binomial, on both sides of each change of method") {
 
 TEST_CASE("choices") {
   const std::vector<double> below = {0, 0.1, 0.1, 0.7, 1, 1};
-  check_fit(
-      [](Stream& at) {
-        return Discrete(at, {0, 1, 0, 6, 3, 0});
-      },
-      [&](double x) { return below.at(std::lround(x)); });
-  check_fit(
-      [](Stream& at) {
-        return Empirical(at, {4, 2.5, 4, 7});
-      },
-      [](double x) { return x < 4 ? 0.25 : (x < 7 ? 0.75 : 1); });
+  check_fit([](Stream& at) { return Discrete(at, {0, 1, 0, 6, 3, 0}); },
+            [&](double x) { return below.at(std::lround(x)); });
+  check_fit([](Stream& at) { return Empirical(at, {4, 2.5, 4, 7}); },
+            [](double x) { return x < 4 ? 0.25 : (x < 7 ? 0.75 : 1); });
 }
 
 TEST_CASE("a long list of weights may change between draws") {

@@ -14,10 +14,10 @@ inline CalendarType NewCalendar(std::vector<Calendar::Point> points, double peri
 
 // Each of the two may be any range of numbers, or a list in braces.
 template <class Times = std::initializer_list<double>, class Values = std::initializer_list<double>>
-requires requires(const Times& times, const Values& values) {
-  static_cast<double>(*std::begin(times));
-  static_cast<double>(*std::begin(values));
-}
+  requires requires(const Times& times, const Values& values) {
+    static_cast<double>(*std::begin(times));
+    static_cast<double>(*std::begin(values));
+  }
 CalendarType NewCalendar(const Times& times, const Values& values, double period = kNever) {
   if (std::size(times) != std::size(values)) {
     fail("bad-calendar", "a calendar has " + std::to_string(std::size(times)) + " times but " +

@@ -20,19 +20,19 @@ inline bool integrate_by(InlinedStep inlined) {
 
 // `a < b` becomes `probe(a, ...) < b`, which for anything but numbers is `a < b` again.
 template <class Left>
-requires std::is_arithmetic_v<Left>
+  requires std::is_arithmetic_v<Left>
 [[gnu::always_inline]] inline Probe<Left> probe(const Left& left, Shape shape, LevelSide side) {
   return Probe<Left>(layer<Probes>(), left, shape, side);
 }
 template <class Left>
-requires(!std::is_arithmetic_v<std::remove_cvref_t<Left>>) Left &&
-    probe(Left&& left, Shape /*shape*/, LevelSide /*side*/) {
+  requires(!std::is_arithmetic_v<std::remove_cvref_t<Left>>)
+Left&& probe(Left&& left, Shape /*shape*/, LevelSide /*side*/) {
   return std::forward<Left>(left);
 }
 
 // `int(x)` becomes `int(truncated(x, 0))`, and `round(x)` becomes `round(truncated(x, 0.5))`.
 template <class Number>
-requires std::is_arithmetic_v<Number>
+  requires std::is_arithmetic_v<Number>
 constexpr Number truncated(Number number, double shift) {
   if (std::is_floating_point_v<Number> && !std::is_constant_evaluated()) {
     if (Comparisons* made = layer<Probes>().made)
@@ -41,8 +41,8 @@ constexpr Number truncated(Number number, double shift) {
   return number;
 }
 template <class Other>
-requires(!std::is_arithmetic_v<std::remove_cvref_t<Other>>) constexpr Other&& truncated(
-    Other&& other, double /*shift*/) {
+  requires(!std::is_arithmetic_v<std::remove_cvref_t<Other>>)
+constexpr Other&& truncated(Other&& other, double /*shift*/) {
   return std::forward<Other>(other);
 }
 

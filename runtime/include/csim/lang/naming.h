@@ -29,19 +29,16 @@ std::string key_text(const Key& key) {
 struct NameText : std::string {};
 
 template <class T>
-concept HasNameFunction = requires(const T& object, const NameText& text) {
-  name_once(object, text);
-};
+concept HasNameFunction =
+    requires(const T& object, const NameText& text) { name_once(object, text); };
 template <class T>
-concept HasNameMember = requires(const T& object, const NameText& text) {
-  object->name_once(text);
-};
+concept HasNameMember =
+    requires(const T& object, const NameText& text) { object->name_once(text); };
 
 // The compiler gives the model's own classes this function.
 template <class T>
-concept HasNamedMembers = requires(const T& object, const std::string& text) {
-  csim_name_members(object, text);
-};
+concept HasNamedMembers =
+    requires(const T& object, const std::string& text) { csim_name_members(object, text); };
 
 // Whether T can have a name, or holds what can: as a class, an array, a container or a unique_ptr.
 template <class T>

@@ -8,13 +8,9 @@
 namespace csim::lang {
 
 template <class T>
-inline constexpr bool kIsStream = requires(T& stream) {
-  stream.rdbuf()->pubsync();
-};
+inline constexpr bool kIsStream = requires(T& stream) { stream.rdbuf()->pubsync(); };
 template <class T>
-inline constexpr bool kOwnsStream = requires(T& owner) {
-  owner.get()->rdbuf()->pubsync();
-};
+inline constexpr bool kOwnsStream = requires(T& owner) { owner.get()->rdbuf()->pubsync(); };
 
 // Stands beside a field or saved local for as long as that lives.
 class OpenStream : public Link {

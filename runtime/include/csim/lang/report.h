@@ -21,9 +21,8 @@ struct RecordCell {
       : column(name), text(&letter, letter == '\0' ? 0 : 1) {}
 
   template <class T>
-  RecordCell(std::string_view name,
-             T value) requires((std::is_arithmetic_v<T> && !std::is_same_v<T, char>) ||
-                               std::is_enum_v<T>)
+  RecordCell(std::string_view name, T value)
+    requires((std::is_arithmetic_v<T> && !std::is_same_v<T, char>) || std::is_enum_v<T>)
       : column(name) {
     if constexpr (std::is_floating_point_v<T>) {
       kind = Kind::kReal;

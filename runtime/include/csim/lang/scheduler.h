@@ -18,8 +18,8 @@ class ScheduleType : public Ref<ScheduleEntry> {
 
   operator ProcessType() const { return ProcessType::trusted(*this ? (**this).client() : nullptr); }
   template <class P>
-  requires(!std::is_same_v<P, ScheduleEntry>) friend bool operator==(const ScheduleType& entry,
-                                                                     const Ref<P>& process) {
+    requires(!std::is_same_v<P, ScheduleEntry>)
+  friend bool operator==(const ScheduleType& entry, const Ref<P>& process) {
     return entry.operator ProcessType() == process;
   }
 };

@@ -98,11 +98,11 @@ class Borrowed {
 
   Borrowed(const T& variable) : variable_(&variable) {}
   template <class Source = T>
-  requires(std::is_convertible_v<Source, T> &&
-           !(std::is_lvalue_reference_v<Source> &&
-             std::is_convertible_v<std::remove_reference_t<Source>*, const T*>))
-      // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): it is constrained
-      Borrowed(Source&& source = T()) {
+    requires(std::is_convertible_v<Source, T> &&
+             !(std::is_lvalue_reference_v<Source> &&
+               std::is_convertible_v<std::remove_reference_t<Source>*, const T*>))
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): it is constrained
+  Borrowed(Source&& source = T()) {
     temporary_.hold(::new (temporary_.vacate()) T(std::forward<Source>(source)));
   }
   Borrowed(Borrowed&& other) noexcept : variable_(other.variable_) {
@@ -143,7 +143,7 @@ struct LabelsOf {
   static_assert(sizeof(Reference) == 0, "Interrupt needs a reference of a named process type");
 };
 template <class T>
-requires requires { typename RecordBase<T>::Labels; }
+  requires requires { typename RecordBase<T>::Labels; }
 struct LabelsOf<Ref<T>> : RecordBase<T>::Labels {};
 
 [[noreturn, gnu::cold]] inline void fail_label(const char* process, long label) {

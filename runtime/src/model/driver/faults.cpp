@@ -80,7 +80,7 @@ void report_faults() {
   stack_top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   const stack_t stack{handler_stack.data(), 0, handler_stack.size()};
   sigaltstack(&stack, nullptr);
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = on_crash;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) {

@@ -94,7 +94,7 @@ uint64_t digest_of_names(const std::string& folder) {
 }  // namespace
 
 uint64_t digest_of_file(const std::string& path) try {
-  struct stat status {};
+  struct stat status{};
   if (fstatat(AT_FDCWD, path.c_str(), &status, 0) != 0) return kMissingFile;
   if (S_ISDIR(status.st_mode)) return digest_of_names(path);
   return S_ISREG(status.st_mode) ? digest_of_contents(path) : kUnknownContents;

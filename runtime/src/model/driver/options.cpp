@@ -125,7 +125,7 @@ void read_trace_processes(Reading& options, Value text) {
   options.run_arguments.push_back("--trace-only=" + text);
 }
 
-template <std::string Options::*kPath>
+template <std::string Options::* kPath>
 void read_path(Reading& options, Value text) {
   if (text.empty()) throw UsageError("the name of a file or folder is empty");
   options.*kPath = text;
@@ -285,7 +285,7 @@ Options parse_options(const ModelDescription& model, std::vector<std::string> ar
   }
   if (!options.model_arguments.empty() && model.entry.with_arguments == nullptr) {
     Value argument = options.model_arguments.front();
-    const bool is_assignment = argument.find('=') != std::string::npos;
+    const bool is_assignment = argument.contains('=');
     throw UsageError("unexpected argument " + in_quotes(argument) +
                      (is_assignment ? "; did you mean --set " + shell_word(argument) + "?" : ""));
   }

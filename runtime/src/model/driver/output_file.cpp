@@ -34,7 +34,7 @@ std::string resolve_target(const std::string& path) {
 // The standard stream that the shell has sent to this regular file, or -1.
 int stream_into(const struct stat& file) {
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-    struct stat status {};
+    struct stat status{};
     if (fstat(stream, &status) == 0 && is_same_regular_file(file, status)) return stream;
   }
   return -1;
@@ -51,7 +51,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_
   if (path_ == kStandardOutputPath) {
     stream_ = standard_output;
   } else {
-    struct stat status {};
+    struct stat status{};
     const bool exists = fstatat(AT_FDCWD, path_.c_str(), &status, 0) == 0;
     if (exists && S_ISDIR(status.st_mode)) {
       throw std::system_error(EISDIR, std::generic_category(), "cannot write " + path_);
@@ -102,7 +102,7 @@ void OutputFile::copy_to(const Descriptor& file) const {
 void OutputFile::replace_target() const {
   const auto [file, name] = create_hidden_file();
   try {
-    struct stat old {};
+    struct stat old{};
     if (fstatat(AT_FDCWD, target_.c_str(), &old, 0) == 0) fchmod(file.get(), old.st_mode & 0777);
     copy_to(file);
     if (fsync(file.get()) != 0 || std::rename(name.c_str(), target_.c_str()) != 0) {

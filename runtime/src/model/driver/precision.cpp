@@ -11,7 +11,7 @@ namespace {
 
 void check_name(const ExperimentSummary& summary, const std::string& result) {
   const std::vector<std::string>& names = summary.result_names();
-  if (summary.succeeded() == 0 || std::ranges::find(names, result) != names.end()) return;
+  if (summary.succeeded() == 0 || std::ranges::contains(names, result)) return;
   // "Wait" is likely to mean "Wait.mean".
   std::string hint = csim::text::did_you_mean(result, names);
   if (hint.empty()) hint = csim::text::did_you_mean(result + ".mean", names);

@@ -68,7 +68,7 @@ void unblock_signals() {
 }
 
 void set_signal_action(int number, void (*handler)(int)) {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = handler;
   sigaction(number, &action, nullptr);
 }

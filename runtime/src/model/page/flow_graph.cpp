@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "model/page/limits.h"
 
@@ -97,7 +98,7 @@ void FlowGraph::write_nodes(JsonWriter& out, const Diagram* diagram) const {
       const bool is_alone = node.family != nullptr && node.family->members == 1;
       const bool drops_number = is_alone && node.kind == Kind::kProcess;
       out.member("name", clipped(drops_number ? family_name(node.name) : node.name));
-      out.member("kind", kKindNames[static_cast<size_t>(node.kind)]);
+      out.member("kind", kKindNames[std::to_underlying(node.kind)]);
       out.member("many", node.stands_for_family);
     } else {
       const Diagram::Block& block = diagram->blocks[node.block];

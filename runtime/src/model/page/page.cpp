@@ -22,7 +22,7 @@ bool is_page_or_absent(const std::string& path) {
   constexpr size_t kMarkReach = 200;
   try {
     const Descriptor file = open_file(path, O_RDONLY | O_NONBLOCK);
-    return read_at(file, 0, kMarkReach).find(kMark) != std::string::npos;
+    return read_at(file, 0, kMarkReach).contains(kMark);
   } catch (const std::system_error& error) {
     return error.code() == std::errc::no_such_file_or_directory;
   }

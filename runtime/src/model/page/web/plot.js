@@ -141,7 +141,7 @@ function axis(text, hasGrid) {
   return {
     type: 'linear',
     title: {display: text !== '', text},
-    grid: {drawOnChartArea: hasGrid, color: '#e6ebf0', borderColor: '#b9c3ce', offset: false},
+    grid: {drawOnChartArea: hasGrid, color: '#e6ebf0', offset: false},
     ticks: {maxTicksLimit: 8, maxRotation: 0, includeBounds: false},
   };
 }
@@ -162,6 +162,7 @@ function drawPlot(canvas, plot) {
   }
   [canvas.width, canvas.height] = plot.isSmall ? [330, 220] : [520, 270];
   Chart.defaults.color = '#5f6c7b';
+  Chart.defaults.borderColor = '#b9c3ce';
   Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
   const has = (/** @type {string} */ flag) => plot.flags.includes(flag);
   const y = axis(plot.yText, has('horizontalGrid'));

@@ -152,14 +152,14 @@ interface Plot {
   warmup?: number;
 }
 
-// As much of Chart.js 3 as is used here.
+// As much of Chart.js as is used here, which versions 3.9 and 4 have in common.
 
 interface ChartScale {
   getPixelForValue(value: number): number;
 }
 
 declare class Chart {
-  static defaults: {color: string, font: {family: string, size: number}};
+  static defaults: {color: string, borderColor: string, font: {family: string, size: number}};
   constructor(canvas: HTMLCanvasElement, config: object);
   ctx: CanvasRenderingContext2D;
   chartArea: {left: number, right: number, top: number, bottom: number};
