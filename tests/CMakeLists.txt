@@ -44,10 +44,10 @@ endforeach()
 set_tests_properties(package.cpack package.install PROPERTIES RESOURCE_LOCK manifest)
 
 # Debian keeps lit and FileCheck out of the PATH.
-file(GLOB llvm_folders /usr/lib/llvm-*)
+set(llvm_tools /usr/lib/llvm-22/bin)
 find_package(Python3 REQUIRED)
-find_program(CSIM_FILECHECK FileCheck PATHS ${llvm_folders} PATH_SUFFIXES bin libexec/llvm REQUIRED)
-find_file(CSIM_LIT NAMES lit.py lit PATHS ${llvm_folders} PATH_SUFFIXES build/utils/lit bin REQUIRED)
+find_program(CSIM_FILECHECK FileCheck HINTS ${llvm_tools} REQUIRED)
+find_program(CSIM_LIT lit HINTS ${llvm_tools} REQUIRED)
 cmake_path(GET CSIM_FILECHECK PARENT_PATH llvm_tools_dir)
 list(JOIN CSIM_MODEL_FLAGS " " model_flags)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

@@ -35,7 +35,7 @@ void Resolver::word(TokenId at, Span expression) {
   const Token& token = tokens_[at];
   const Token& previous = tokens_[at - 1];
   if (token.is("THIS")) return field_of_this(at + 1);
-  if (token.is("this") && context_.phase) {
+  if (token.is("this") && context_.phase && !tokens_[at + 1].is_any({"auto", "const"})) {
     return report(diag::kMisplacedThis, at, "a phase has no 'this'",
                   "write 'THIS name' for a field, or 'Self' for the process");
   }

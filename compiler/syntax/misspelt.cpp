@@ -67,9 +67,11 @@ Tokens mend_keywords(const Tokens& tokens, const Source& source, Diagnostics& di
     return entry->second;
   };
   Tokens mended;
+  bool is_in_process = false;
   for (TokenId at = 0; at < tokens.size(); ++at) {
     Token token = tokens[at];
     for (const Keyword& keyword : kKeywords) {
+      if (token.is("this") && !is_in_process) break;  // as in int size(this Shelf shelf)
       if (!token.is_word() || diagnostics.full() || !stands_as(tokens, at, keyword) ||
           !resembles(token.text, keyword.word) || may_be_declared(token.text, keyword))
         continue;
@@ -81,6 +83,7 @@ Tokens mend_keywords(const Tokens& tokens, const Source& source, Diagnostics& di
       token.text = keyword.word;
       token.type = static_cast<std::uint16_t>(keyword.type);
     }
+    if (token.is_any({"Process", "EndProcess"})) is_in_process = token.is("Process");
     mended.add(token);
   }
   return mended;

@@ -5,8 +5,8 @@ target_link_libraries(csimc_toolchain PRIVATE fmt::fmt)
 add_dependencies(csimc_toolchain csim_prelude)
 
 list(JOIN CSIM_MODEL_FLAGS " " model_flags)
-set_source_files_properties(cxx.cpp PROPERTIES COMPILE_DEFINITIONS
-                            "CSIM_MODEL_FLAGS=\"${model_flags}\"")
+set_property(SOURCE cxx.cpp PROPERTY COMPILE_DEFINITIONS "CSIM_MODEL_FLAGS=\"${model_flags}\""
+             CSIM_OLDEST_GNU=${oldest_GNU} CSIM_OLDEST_CLANG=${oldest_Clang})
 
 # csimc finds the runtime beside itself, so the build folder has the layout of an installation.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)

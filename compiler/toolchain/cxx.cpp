@@ -1,6 +1,9 @@
 #include "toolchain/cxx.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <cstring>
 #include <iterator>
@@ -51,6 +54,16 @@ Command chosen_program(const char* variable, const char* otherwise) {
   return fs::is_regular_file(chosen, ignored) ? Command{chosen} : words(chosen);
 }
 
+// Of the first word like 16.2.0 on the first line, or else 0.
+int major_version(const std::string& about) {
+  for (const std::string& word : words(about.substr(0, about.find('\n')))) {
+    int major = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), major);
+    if (error == std::errc() && *end == '.' && std::ranges::count(word, '.') >= 2) return major;
+  }
+  return 0;
+}
+
 // Keeps a path from being read as an option, a response file or a sysroot prefix.
 std::string path_argument(const std::string& path) {
   return path.empty() || path.find_first_of("-@=") == 0 ? "./" + path : path;
@@ -66,8 +79,17 @@ Cxx::Cxx(const Options& options, std::vector<std::string>& inputs, std::vector<M
     : options_(options),
       inputs_(inputs),
       messages_(messages),
-      program_(chosen_program("CXX", "c++")),
-      is_clang_(run({"--version"}).output.contains("clang")) {}
+      program_(chosen_program("CXX", "c++")) {
+  const std::string about = run({"--version"}).output;
+  is_clang_ = about.contains("clang");
+  const int version = major_version(about);
+  if (version != 0 && version < (is_clang_ ? CSIM_OLDEST_CLANG : CSIM_OLDEST_GNU)) {
+    fail("no-compiler",
+         fmt::format("the C++ compiler '{}' is of version {}; install g++ {} or clang {}, and name "
+                     "it in CXX",
+                     program_.front(), version, CSIM_OLDEST_GNU, CSIM_OLDEST_CLANG));
+  }
+}
 
 std::string Cxx::preprocess(std::string_view text) {
   write_file(scratch(kGenerated), text);
@@ -138,7 +160,8 @@ Command Cxx::compile_command() const {
   command = command + words(is_clang_ ? "-fno-caret-diagnostics -ferror-limit=50 "
                                         "-Wno-braced-scalar-init"
                                       : "-fno-diagnostics-show-caret -Wno-maybe-uninitialized "
-                                        "-fdiagnostics-column-unit=byte -fmax-errors=50");
+                                        "-fdiagnostics-column-unit=byte -fmax-errors=50 "
+                                        "-fno-diagnostics-show-nesting");
   command = command + Command{"-iquote", path_argument(fs::path(options_.model).parent_path())};
   for (const std::string& folder : options_.include_folders) {
     command.push_back("-I" + path_argument(folder));

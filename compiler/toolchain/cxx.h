@@ -46,7 +46,7 @@ class Cxx {
   Launcher launcher_;
   ScratchFolder scratch_;
   Command program_;
-  bool is_clang_;
+  bool is_clang_ = false;
 };
 
 }  // namespace csimc::toolchain

@@ -5,8 +5,8 @@
 source "$(dirname "$0")/common.sh"
 
 cpack --config "$1/CPackConfig.cmake" -B packages
-for dependency in g++ libstdc++6 libantlr4-runtime; do
-  expect "$dependency" dpkg-deb --field packages/csim_*.deb Depends
+for dependency in g++ binutils libantlr4-runtime; do
+  expect "$dependency" dpkg-deb --field packages/csim_*.deb Depends Recommends
 done
 dpkg-deb --extract packages/csim_*.deb deb
 tar -xf packages/csim-*.tar.gz

@@ -67,6 +67,10 @@ int noted_if_missing(int result, const char* path) {
   return result;
 }
 
+int noted_status(const char* path, struct stat* found) {
+  return noted_if_missing(fstatat(AT_FDCWD, path, found, 0), path);
+}
+
 bool has_run_programs() {
   rusage children{};
   return getrusage(RUSAGE_CHILDREN, &children) == 0 && children.ru_minflt > 0;
@@ -131,6 +135,8 @@ int openat(int folder, const char* path, int flags, mode_t mode) __asm__("openat
 DIR* opendir(const char* path) __asm__("opendir");
 [[gnu::weak]] int access(const char* path, int mode) __asm__("access");
 [[gnu::weak]] int status(const char* path, struct stat* found) __asm__("stat");
+// What a library calls that was built for a glibc before 2.33, as conda-forge's libstdc++ is.
+int versioned_status(int version, const char* path, struct stat* found) __asm__("__xstat");
 
 FILE* fopen(const char* path, const char* mode) {
   note_stream(path, mode);
@@ -161,8 +167,10 @@ int access(const char* path, int mode) {
   return noted_if_missing(faccessat(AT_FDCWD, path, mode, 0), path);
 }
 
-int status(const char* path, struct stat* found) {
-  return noted_if_missing(fstatat(AT_FDCWD, path, found, 0), path);
+int status(const char* path, struct stat* found) { return noted_status(path, found); }
+
+int versioned_status(int /*version*/, const char* path, struct stat* found) {
+  return noted_status(path, found);
 }
 
 // What code that was built with _FILE_OFFSET_BITS=64 calls.
@@ -170,6 +178,9 @@ int status(const char* path, struct stat* found) {
 [[gnu::alias("open")]] decltype(open) large_open __asm__("open64");
 [[gnu::alias("__open_2")]] decltype(checked_open) large_checked_open __asm__("__open64_2");
 [[gnu::alias("openat")]] decltype(openat) large_openat __asm__("openat64");
+[[gnu::alias("__xstat")]] decltype(versioned_status) large_versioned_status __asm__("__xstat64");
+int large_status(const char* path, struct stat* found) __asm__("stat64");
+int large_status(const char* path, struct stat* found) { return noted_status(path, found); }
 
 }  // namespace stand_in
 }  // namespace csim::model
