@@ -159,7 +159,7 @@ void Resolver::visit_lambda(const Node& lambda) {
   Scope& locals = nested.open_locals();
   const Node& head = lambda[0];
   const TokenId behind_captures = tokens_.skip(head.span.begin);
-  for (Span capture : tokens_.split(tokens_.inside(head.span.begin))) {
+  for (const Span capture : tokens_.split(tokens_.inside(head.span.begin))) {
     const TokenId equals = tokens_.find(capture, "=");
     const bool is_new_name = equals != capture.end && equals != capture.begin;
     visit_expression(head, {is_new_name ? equals : capture.begin, capture.end});

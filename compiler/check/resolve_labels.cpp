@@ -55,6 +55,7 @@ void Resolver::call_with_process(TokenId at, const Builtin& builtin) {
   }
   if (diagnostics_.full()) return;
   std::vector<std::string> types;
+  types.reserve(model_.processes.size());
   for (const Process& process : model_.processes) types.push_back(reference_type(tokens_, process));
   report(diag::kUnknownProcess, type.begin,
          fmt::format("'{}' is not the name of a process", tokens_.text(type)),
@@ -94,7 +95,10 @@ void Resolver::label(Span span, const Process* process, bool is_assigned) {
   if (process == context_.process) use.from = context_.phase;
   const std::string text = tokens_.text(span);
   std::vector<const Phase*> phases;
-  if (process != nullptr && (use.phase = find_phase(*process, text))) return;
+  if (process != nullptr) {
+    use.phase = find_phase(*process, text);
+    if (use.phase) return;
+  }
   for (const Process& other : model_.processes) {
     if (process != nullptr && process != &other) continue;
     if (process == nullptr && span.size() == 1 && tokens_[span.begin].is_word() &&

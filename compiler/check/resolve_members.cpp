@@ -40,7 +40,8 @@ void Resolver::member(TokenId at) {
 
 void Resolver::member_of(TokenId at, const Scope& scope, std::string_view owner) {
   const std::string_view name = tokens_[at].text;
-  if ((names_.meanings[at].symbol = scope.find(name)) != nullptr) return;
+  names_.meanings[at].symbol = scope.find(name);
+  if (names_.meanings[at].symbol != nullptr) return;
   const bool behind_this = tokens_[at - 1].is("THIS");
   if (const Builtin* builtin = find_member(name)) {
     const bool fits = name == "Number" ? &scope == &scopes_.queue() : scope.process != nullptr;

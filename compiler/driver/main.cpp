@@ -78,6 +78,7 @@ class Compilation {
     if (options_.object) return tools_.build_object(code, output());
     if (!options_.library) return tools_.build_executable(code, output());
     std::vector<toolchain::LibraryParameter> parameters;
+    parameters.reserve(lowered.parameters.size());
     for (const Parameter& it : lowered.parameters) {
       parameters.push_back({std::string(it.type), std::string(it.name), it.default_text, it.help});
     }

@@ -109,8 +109,8 @@ class Respeller {
     if (ahead({"EndSimulation"})) process_ = {};
     if (ahead({"union", "ProcTag", "{"})) {
       while (at_ < in_.size() && !in_[at_].is("}")) ++at_;
-      while (at_ < in_.size() && !in_[at_++].is(";")) {
-      }
+      while (at_ < in_.size() && !in_[at_].is(";")) ++at_;
+      if (at_ < in_.size()) ++at_;
     } else if (ahead({"typedef", "int", "bool", ";"})) {
       at_ += 4;
     } else if (ahead({"register"}) || (ahead({"struct"}) && types_.contains(in_[at_ + 1].text))) {

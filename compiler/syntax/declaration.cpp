@@ -54,7 +54,9 @@ bool parse_specifiers(const Tokens& tokens, Span span, Declaration& declaration)
       next = skip_class(tokens, {at, span.end}, declaration);
     } else if (!token.is_any({"volatile", "inline", "mutable", "register", "constinit", "consteval",
                               "typename", "virtual", "explicit"})) {
-      if (has_type || (next = skip_qualified_name(tokens, at)) == at) break;
+      if (has_type) break;
+      next = skip_qualified_name(tokens, at);
+      if (next == at) break;
       has_type = true;
       if (next == at + 1) declaration.type_name = at;
     }

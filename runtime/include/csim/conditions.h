@@ -249,10 +249,11 @@ void Conditions::test_for_flow(const Process* owner, Visit visit) {
   const auto try_test = [&](const Condition& condition, const Waiter& waiter) {
     if (waiter.is_suspended_) return;
     simulation_.act_for(&waiter.process_);
-    bool holds = true;
+    bool holds = false;
     try {
       holds = condition.test_(waiter.process_, waiter.locals_);
     } catch (const std::exception&) {
+      holds = true;
     }
     visit(waiter.process_, waiter.ticket_, holds, condition.has_only_levels_);
   };

@@ -121,7 +121,7 @@ class ContinuousState final : public Layer, private Flow {
   // variable or change what a rate or a polled condition reads. If that concerns only the process's
   // own system, that one's catch_up() will do.
   void allow_lag() { allows_lag_ = true; }
-  void catch_up() override {
+  void catch_up() override {  // NOLINT(misc-override-with-different-visibility)
     if (!lagging_.empty() || own_systems_ > 0) show_all();
   }
 

@@ -257,6 +257,6 @@ class Handle {
 }  // namespace csim
 
 template <class T>
-struct std::hash<csim::Ref<T>> {
+struct std::hash<csim::Ref<T>> {  // NOLINT(bugprone-std-namespace-modification): it is allowed
   std::size_t operator()(const csim::Ref<T>& reference) const { return reference.serial(); }
 };

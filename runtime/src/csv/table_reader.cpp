@@ -95,6 +95,7 @@ bool is_label_of_total(std::string_view cell) {
   constexpr std::array<std::string_view, 6> kLabels{"total", "totals", "grand total",
                                                     "sum",   "summe",  "gesamt"};
   return std::ranges::any_of(kLabels, [&](std::string_view label) {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): both have that size
     return cell.size() == label.size() && strncasecmp(cell.data(), label.data(), cell.size()) == 0;
   });
 }

@@ -135,7 +135,7 @@ void QueuePriorities::hide_back(Queue& queue) {
 void QueuePriorities::bring_forward(Queue& queue) {
   const FarJobs::Entries nearest = far_->take_nearest();
   for (const FarJobs::Entry& entry : nearest) __builtin_prefetch(entry.job, 1);
-  List<Link>& links = links_of(queue);
+  const List<Link>& links = links_of(queue);
   for (const FarJobs::Entry& entry : nearest) {
     // There is an earlier one, since the list is never without its first job.
     Link& link = link_of(*entry.job);

@@ -15,7 +15,10 @@ namespace {
 // For x in (0, 1], by the series of the inverse hyperbolic tangent.
 constexpr double constant_log(double x) {
   int doublings = 0;
-  for (; x < 0.7; x *= 2) ++doublings;
+  while (x < 0.7) {
+    x *= 2;
+    ++doublings;
+  }
   const double z = (x - 1) / (x + 1);
   double series = 0;
   for (int odd = 25; odd > 0; odd -= 2) series = series * z * z + 1.0 / odd;

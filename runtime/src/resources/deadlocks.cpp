@@ -168,7 +168,7 @@ void Resources::ran_dry() {
 }
 
 void Resources::add_warnings(std::vector<std::string>& warnings) const {
-  std::string cycle = Deadlocks(claims_.living()).describe_cycle();
+  const std::string cycle = Deadlocks(claims_.living()).describe_cycle();
   if (!cycle.empty()) warnings.push_back("the run has ended with a " + cycle);
 }
 

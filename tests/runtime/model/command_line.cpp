@@ -10,8 +10,8 @@ namespace {
 // The scenarios' labels, separated by '|'.
 std::string labels(const std::vector<std::string>& arguments) {
   const Plan plan(kParameters, options_of(arguments));
-  std::vector<std::string> all;
-  for (size_t i = 0; i < plan.size(); ++i) all.push_back(plan.scenario(i).label);
+  std::vector<std::string> all(plan.size());
+  for (size_t i = 0; i < plan.size(); ++i) all[i] = plan.scenario(i).label;
   return joined(all, "|");
 }
 

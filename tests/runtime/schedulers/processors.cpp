@@ -74,7 +74,8 @@ std::vector<double> naive_round_robin(std::vector<Work> load, double slice) {
     const double turn = std::min(slice, load[served].amount);
     ends[served] = now += turn;
     while (next < load.size() && load[next].arrival <= now) line.push_back(next++);
-    if ((load[served].amount -= turn) > 0) line.push_back(served);
+    load[served].amount -= turn;
+    if (load[served].amount > 0) line.push_back(served);
   }
   return ends;
 }

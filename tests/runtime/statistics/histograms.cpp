@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <ranges>
 #include <vector>
 
 #include "csim/measure.h"
@@ -25,9 +26,8 @@ struct Histograms {
 };
 
 std::vector<double> weights_of(const BinTable& table) {
-  std::vector<double> weights;
-  for (const BinTable::Row& row : table.rows) weights.push_back(row.weight);
-  return weights;
+  return table.rows | std::views::transform(&BinTable::Row::weight) |
+         std::ranges::to<std::vector>();
 }
 
 // Data of every sign, scale and order, by stream and position.

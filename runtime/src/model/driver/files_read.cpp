@@ -121,6 +121,7 @@ FilesRead stop_watching_files_read() {
 
 // The stand-ins get their symbols by label, so that no declaration in a system header has a say.
 // Those with everyday names are weak, and give way to a model's global of that name.
+// NOLINTBEGIN(misc-use-internal-linkage)
 namespace stand_in {
 
 // glibc's second names for the functions.
@@ -183,4 +184,5 @@ int large_status(const char* path, struct stat* found) __asm__("stat64");
 int large_status(const char* path, struct stat* found) { return noted_status(path, found); }
 
 }  // namespace stand_in
+// NOLINTEND(misc-use-internal-linkage)
 }  // namespace csim::model

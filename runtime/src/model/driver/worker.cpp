@@ -96,7 +96,7 @@ class Worker {
 
   std::string outcome_of(int status) {
     std::string errors = error_output_.take();
-    std::string products = products_.take();
+    const std::string products = products_.take();
     bool failed = status != 0 || products.empty();
     if (WIFSIGNALED(status)) {
       errors += error_line({"run-lost", "the run was ended by signal " +

@@ -132,7 +132,7 @@ void Page::refresh(const ExperimentSummary& summary, bool is_final) {
     file.append(text(summary, is_final));
     file.commit();
   } catch (const std::system_error&) {
-    // The final page will say so, if the trouble lasts.
+    return;  // the final page will say so, if the trouble lasts
   }
   const Clock::time_point now = Clock::now();
   due_ = now + std::max<Clock::duration>(kRefreshInterval, (now - asked_at_) * kRunShare);
