@@ -187,6 +187,7 @@ class EventList {
     exact_ring_end_ = static_cast<double>(tick);
   }
   bool has_thinned_out() const;
+  bool is_outgrown() const { return size() > 4 * planned_size_; }
   void review();
   void gather();
   template <class Visit>
@@ -232,6 +233,7 @@ class EventList {
   double pace_ = 1;  // the time between events that the ticks were cut for
   double reviewed_at_ = 0;
   std::size_t planned_size_ = 0;
+  std::size_t reviewed_size_ = 0;
   std::size_t shortest_stay_ = 0;  // events to take from a new ring before it may be given up
   std::uint64_t few_since_ = 0;    // the stamp at which it last was
   std::size_t wasted_ = 0;         // work since the last review that found no event

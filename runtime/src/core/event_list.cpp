@@ -42,6 +42,7 @@ void EventList::insert_in_front(Event& event) noexcept {
 }
 
 void EventList::share_tick(Event& event) noexcept {
+  if (is_outgrown()) return set_aside(event);  // sorting it now would be in vain
   Event*& head = ring_[event.slot];
   const bool is_first = event.precedes(*head);
   Event* earlier = &head->previous();

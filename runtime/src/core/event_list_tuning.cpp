@@ -56,8 +56,8 @@ void EventList::outgrow_few(Event& event) {
 }
 
 void EventList::review() {
-  const bool outgrown = size() > 4 * planned_size_ || planned_size_ == 0;
-  const bool wasteful = wasted_ > 2 * (taken_ + size()) + kShortestReview;
+  const bool outgrown = is_outgrown() || planned_size_ == 0;
+  const bool wasteful = wasted_ > 2 * taken_ + size() / 4 + kShortestReview;
   const bool due = taken_ >= std::max(kShortestReview, size());
   if (!outgrown && !wasteful && !due && !has_thinned_out()) return;
 
@@ -66,9 +66,12 @@ void EventList::review() {
   const bool off_pace =
       trusted && (measured > pace_ * kPaceTolerance || measured < pace_ / kPaceTolerance);
   const bool shrunk = size() < planned_size_ / 4 || size() <= kFewAgain;
+  // While the list drains, a new shape would soon be wrong again.
+  const bool drains = size() > kFewAgain && 3 * size() < 2 * reviewed_size_;
+  reviewed_size_ = size();
   reviewed_at_ = now_;
   entered_ -= std::exchange(taken_, 0);
-  if (outgrown || wasteful || off_pace || shrunk) {
+  if (outgrown || wasteful || ((off_pace || shrunk) && !drains)) {
     gather();
     rebuild(trusted && !outgrown ? measured : pace_of_gathered());
   }
