@@ -212,7 +212,7 @@ class EventList {
   double exact_ring_end_ = 0;
   std::uint64_t ring_mask_ = 0;
   std::uint64_t feed_at_ = 0;         // the tick at which the ring has room for more
-  std::size_t pairs_per_refill_ = 0;  // if 0, a refill takes one tick
+  std::size_t pairs_per_refill_ = 0;  // of ticks
   std::vector<Event*> ring_;
   std::vector<std::uint64_t> in_use_;  // bits behind the cursor are cleared when the ring is fed
 

@@ -192,7 +192,7 @@ void EventList::refill_front() noexcept {
     cursor = start + static_cast<unsigned>(std::countr_zero(window));
     move_to_front(cursor++);
     window &= window - 1;
-    if (window == 0 || pairs == 0) break;
+    if (window == 0) break;
     cursor = start + static_cast<unsigned>(std::countr_zero(window));
     move_to_front(cursor++);
   } while (--pairs > 0);

@@ -161,7 +161,7 @@ void EventList::rebuild(double pace) {
   in_use_.assign(shape.ring_ticks / 64, 0);
   ring_mask_ = shape.ring_ticks - 1;
   cursor_ = tick_of(earliest);
-  pairs_per_refill_ = std::min(size() / 48, kMostPairsPerRefill);
+  pairs_per_refill_ = std::clamp<std::size_t>(size() / 24, 1, kMostPairsPerRefill);
   feed_at_ = (cursor_ / feed_ticks + 1) * feed_ticks;
   set_ring_end(feed_at_ + (kFeedsPerRing - 1) * feed_ticks);
 
