@@ -96,8 +96,9 @@ class Marker {
       // Behind a unary &, the operand would be torn apart.
       if (tokens_[at - 1].is("&") && !tokens_[at - 2].is_name() && !tokens_[at - 2].is(")")) {
         has_only_levels_ = false;
-      } else if (varies(operand)) {
-        mark_operand(operand);
+      } else {
+        mark_equality(operand, expression.end);
+        if (varies(operand)) mark_operand(operand);
       }
       at = operand.end + 1;
     }
@@ -134,6 +135,20 @@ class Marker {
       if (meaning.is(Symbol::Home::kLocal) || meaning.is(Symbol::Kind::kFunction)) return true;
     }
     return reads_flow(span) || names_clock(checked_, span);
+  }
+
+  // As in `int(Level) == 3`, if it is the only comparison there.
+  void mark_equality(Span left, TokenId end) {
+    const auto is_equality = [&](TokenId at) { return tokens_[at].is_any({"==", "!=", "not_eq"}); };
+    if (left.end >= end || !is_equality(left.end) || is_equality(left.begin - 1)) return;
+    const Span both{left.begin, operand_end(tokens_, {left.end + 1, end})};
+    for (TokenId at = both.begin; at < both.end; at = tokens_.skip(at)) {
+      if (tokens_[at - 1].is_word()) at = tokens_.skip_angles(at);
+      if (tokens_[at].is_any({",", "<", "<=", ">", ">="})) return;
+    }
+    if (!reads_flow(both)) return;
+    lowered_.probe_starts.insert(both.begin);
+    add_probe(left.end, both, Side::kNeither);
   }
 
   void mark_operand(Span operand) {
