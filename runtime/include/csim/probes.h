@@ -69,7 +69,7 @@ class Probe {
   // A whole number that follows a curve equals another from one crossing to the next.
   template <class Right>
   bool operator==(const Right& right) const {
-    if constexpr (std::is_arithmetic_v<Right> || std::is_enum_v<Right>) {
+    if constexpr (kAreNumbers<Right>) {
       const bool is_at_least = *this >= right;
       return *this <= right && is_at_least;
     } else if constexpr (requires { left_ == right; }) {
@@ -80,11 +80,15 @@ class Probe {
   }
 
  private:
+  template <class Right>
+  static constexpr bool kAreNumbers =
+      std::is_arithmetic_v<Left> && (std::is_arithmetic_v<Right> || std::is_enum_v<Right>);
+
   // `ties_go_up`: equal sides give the outcome that a greater left side gives.
   template <class Right>
   [[gnu::always_inline]] bool note(const Right& right, bool outcome, bool ties_go_up) const {
     if (made_ == nullptr) return outcome;
-    if constexpr (std::is_arithmetic_v<Right> || std::is_enum_v<Right>) {
+    if constexpr (kAreNumbers<Right>) {
       const auto a = static_cast<double>(left_);
       const auto b = static_cast<double>(right);
       made_->gaps.emplace_back(a - b, std::fabs(a) + std::fabs(b), outcome, shape_ == Shape::kWavy);
