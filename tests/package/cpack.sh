@@ -5,8 +5,9 @@
 source "$(dirname "$0")/common.sh"
 
 cpack --config "$1/CPackConfig.cmake" -B packages
-for dependency in g++ binutils libantlr4-runtime; do
-  expect "$dependency" dpkg-deb --field packages/csim_*.deb Depends Recommends
+expect "g++" dpkg-deb --field packages/csim_*.deb Recommends
+for dependency in binutils libantlr4-runtime; do
+  expect "$dependency" dpkg-deb --field packages/csim_*.deb Depends
 done
 dpkg-deb --extract packages/csim_*.deb deb
 tar -xf packages/csim-*.tar.gz
