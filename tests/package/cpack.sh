@@ -6,7 +6,7 @@ source "$(dirname "$0")/common.sh"
 
 cpack --config "$1/CPackConfig.cmake" -B packages
 expect "g++" dpkg-deb --field packages/csim_*.deb Recommends
-for dependency in binutils libantlr4-runtime; do
+for dependency in binutils libstdc++6 libantlr4-runtime; do
   expect "$dependency" dpkg-deb --field packages/csim_*.deb Depends
 done
 dpkg-deb --extract packages/csim_*.deb deb

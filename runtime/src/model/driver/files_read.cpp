@@ -180,8 +180,7 @@ int versioned_status(int /*version*/, const char* path, struct stat* found) {
 [[gnu::alias("__open_2")]] decltype(checked_open) large_checked_open __asm__("__open64_2");
 [[gnu::alias("openat")]] decltype(openat) large_openat __asm__("openat64");
 [[gnu::alias("__xstat")]] decltype(versioned_status) large_versioned_status __asm__("__xstat64");
-int large_status(const char* path, struct stat* found) __asm__("stat64");
-int large_status(const char* path, struct stat* found) { return noted_status(path, found); }
+[[gnu::alias("stat")]] decltype(status) large_status __asm__("stat64");
 
 }  // namespace stand_in
 // NOLINTEND(misc-use-internal-linkage)
